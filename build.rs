@@ -1,0 +1,76 @@
+//! Finds the magic numbers and writes every attack table and Zobrist key as Rust source, so that
+//! nothing is pasted in and nothing is computed when the engine starts.
+
+#[path = "src/codegen/geometry.rs"]
+mod geometry;
+#[path = "src/codegen/magics.rs"]
+mod magics;
+
+use std::path::PathBuf;
+use std::{env, fs, io};
+
+use geometry::{BISHOP_STEPS, KING_STEPS, KNIGHT_STEPS, PAWN_CAPTURES, ROOK_STEPS};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+const MAGIC_SEED: u64 = 1;
+/// Changing this seed changes which positions share a table slot, and with that the bench count.
+const ZOBRIST_SEED: u64 = 2;
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rerun-if-changed=src/codegen");
+    let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    fs::write(out.join("attacks.rs"), step_tables() + &slider_tables())?;
+    fs::write(out.join("zobrist.rs"), zobrist_keys())
+}
+
+fn per_square<T>(entry: impl FnMut(usize) -> T) -> Vec<T> {
+    (0..64).map(entry).collect()
+}
+
+fn declare(name: &str, kind: &str, value: impl std::fmt::Debug) -> String {
+    format!("static {name}: {kind} = {value:?};\n")
+}
+
+fn step_tables() -> String {
+    let leaps = |steps| per_square(|square| geometry::leaps(square, steps));
+    let rays = |steps| per_square(|square| geometry::slides(square, steps, 0));
+    let pairs = |entry: fn(usize, usize) -> u64| per_square(|a| per_square(|b| entry(a, b)));
+    [
+        declare("PAWN", "[[u64; 64]; 2]", [leaps(&PAWN_CAPTURES[0]), leaps(&PAWN_CAPTURES[1])]),
+        declare("KNIGHT", "[u64; 64]", leaps(&KNIGHT_STEPS)),
+        declare("KING", "[u64; 64]", leaps(&KING_STEPS)),
+        declare("BISHOP_RAYS", "[u64; 64]", rays(&BISHOP_STEPS)),
+        declare("ROOK_RAYS", "[u64; 64]", rays(&ROOK_STEPS)),
+        declare("BETWEEN", "[[u64; 64]; 64]", pairs(geometry::between)),
+        declare("LINE", "[[u64; 64]; 64]", pairs(geometry::line)),
+    ]
+    .concat()
+}
+
+fn slider_tables() -> String {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(MAGIC_SEED);
+    let mut attacks = Vec::new();
+    let mut source = String::new();
+    for (name, steps) in [("BISHOP_MAGICS", &BISHOP_STEPS), ("ROOK_MAGICS", &ROOK_STEPS)] {
+        let found = per_square(|square| magics::find(square, steps, &mut attacks, &mut random));
+        source += &declare(name, "[Magic; 64]", found);
+    }
+    // With a power-of-two length, a lookup can mask its index and needs no bounds check.
+    attacks.resize(attacks.len().next_power_of_two(), 0);
+    source + &declare("SLIDER_ATTACKS", &format!("[u64; {}]", attacks.len()), attacks)
+}
+
+fn zobrist_keys() -> String {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(ZOBRIST_SEED);
+    let mut keys = || per_square(|_| random.next_u64());
+    let pieces: Vec<_> = (0..12).map(|_| keys()).collect();
+    [
+        declare("PIECES", "[[u64; 64]; 12]", pieces),
+        declare("CASTLING_ROOKS", "[u64; 64]", keys()),
+        declare("EN_PASSANT", "[u64; 64]", keys()),
+        declare("BLACK_TO_MOVE", "u64", random.next_u64()),
+    ]
+    .concat()
+}

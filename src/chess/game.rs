@@ -1,0 +1,126 @@
+//! A game: a position together with the moves that led to it, and how it ends.
+
+use std::fmt;
+
+use super::{Color, IllegalMove, Key, Move, Position};
+
+/// How a game has ended by the rules. Draws that a player could claim count as made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// This side has given mate.
+    Checkmate(Color),
+    /// The side to move has no move and is not in check.
+    Stalemate,
+    /// The position stands for the third time.
+    Repetition,
+    /// Fifty moves have passed with no capture and no pawn move.
+    FiftyMoves,
+    /// Neither side has the material to mate.
+    InsufficientMaterial,
+}
+
+impl Outcome {
+    /// Who has won, unless it is a draw.
+    pub fn winner(self) -> Option<Color> {
+        match self {
+            Outcome::Checkmate(winner) => Some(winner),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Outcome::Checkmate(winner) => write!(f, "{winner} mates"),
+            Outcome::Stalemate => f.write_str("Draw by stalemate"),
+            Outcome::Repetition => f.write_str("Draw by threefold repetition"),
+            Outcome::FiftyMoves => f.write_str("Draw by the fifty-move rule"),
+            Outcome::InsufficientMaterial => f.write_str("Draw by insufficient material"),
+        }
+    }
+}
+
+/// A start position and the moves played from it. The default is a new standard game.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Game {
+    start: Position,
+    position: Position,
+    moves: Vec<Move>,
+    /// The key of the position before each move.
+    earlier_keys: Vec<Key>,
+}
+
+impl Game {
+    /// A game that begins in this position.
+    pub fn new(start: Position) -> Game {
+        Game { position: start.clone(), start, moves: Vec::new(), earlier_keys: Vec::new() }
+    }
+
+    /// The position that the game began in.
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    /// The position now.
+    pub fn position(&self) -> &Position {
+        &self.position
+    }
+
+    /// The moves so far.
+    pub fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    /// Plays a move. A game may go on after a draw that nobody claimed.
+    pub fn play(&mut self, mv: Move) -> Result<(), IllegalMove> {
+        let next = self.position.play(mv)?;
+        self.earlier_keys.push(self.position.key());
+        self.moves.push(mv);
+        self.position = next;
+        Ok(())
+    }
+
+    /// Takes the last move back and returns it.
+    pub fn undo(&mut self) -> Option<Move> {
+        let last = self.moves.pop()?;
+        self.earlier_keys.pop();
+        self.position =
+            self.moves.iter().fold(self.start.clone(), |position, &mv| position.after(mv));
+        Some(last)
+    }
+
+    /// How the game stands ended in the present position, if it does.
+    pub fn outcome(&self) -> Option<Outcome> {
+        let position = &self.position;
+        if position.is_checkmate() {
+            Some(Outcome::Checkmate(!position.side_to_move()))
+        } else if !position.has_legal_move() {
+            Some(Outcome::Stalemate)
+        } else if position.board().has_insufficient_material() {
+            Some(Outcome::InsufficientMaterial)
+        } else if position.is_drawn_by_fifty_moves() {
+            Some(Outcome::FiftyMoves)
+        } else {
+            (self.earlier_occurrences() >= 2).then_some(Outcome::Repetition)
+        }
+    }
+
+    /// How often the present position has stood before.
+    pub(crate) fn earlier_occurrences(&self) -> usize {
+        self.repeatable_keys().iter().filter(|&&key| key == self.position.key()).count()
+    }
+
+    /// The keys of the earlier positions since the last capture or pawn move, oldest first.
+    pub(crate) fn repeatable_keys(&self) -> &[Key] {
+        let reach = usize::from(self.position.halfmove_clock());
+        &self.earlier_keys[self.earlier_keys.len().saturating_sub(reach)..]
+    }
+}
+
+impl Default for Game {
+    fn default() -> Game {
+        Game::new(Position::start())
+    }
+}

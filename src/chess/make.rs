@@ -1,0 +1,137 @@
+//! Making moves. A position is copied and the copy is changed, so a move is never unmade.
+
+use super::PieceKind::{King, Pawn, Rook};
+use super::board::Board;
+use super::moves::Flag;
+use super::{Bitboard, Castling, Key, Move, Piece, Position, Rank, Square};
+
+/// Something that follows the pieces as a move lifts them and puts them down.
+pub(crate) trait PieceTracker {
+    fn lift(&mut self, piece: Piece, square: Square);
+    fn put(&mut self, piece: Piece, square: Square);
+}
+
+impl PieceTracker for Board {
+    #[inline(always)]
+    fn lift(&mut self, piece: Piece, square: Square) {
+        self.toggle(piece, Bitboard::of(square));
+    }
+
+    #[inline(always)]
+    fn put(&mut self, piece: Piece, square: Square) {
+        self.toggle(piece, Bitboard::of(square));
+    }
+}
+
+impl PieceTracker for Position {
+    #[inline(always)]
+    fn lift(&mut self, piece: Piece, square: Square) {
+        self.toggle(piece, square);
+        self.kinds[square] = None;
+    }
+
+    #[inline(always)]
+    fn put(&mut self, piece: Piece, square: Square) {
+        self.toggle(piece, square);
+        self.kinds[square] = Some(piece.kind);
+    }
+}
+
+impl Position {
+    #[inline(always)]
+    fn toggle(&mut self, piece: Piece, square: Square) {
+        let key = Key::piece(piece, square);
+        self.board.toggle(piece, Bitboard::of(square));
+        self.key ^= key;
+        self.structure.toggle(piece, key);
+    }
+
+    /// Tells `tracker` what a legal move does to the pieces. All are lifted before any is put down.
+    #[inline(always)]
+    pub(crate) fn move_pieces(&self, mv: Move, tracker: &mut impl PieceTracker) {
+        let (us, mover) = (self.side_to_move, self.mover(mv));
+        tracker.lift(mover, mv.from());
+        if mv.is_castling() {
+            let (castling, rook) = (Castling::of(mv), Piece::new(us, Rook));
+            tracker.lift(rook, castling.rook_from);
+            tracker.put(mover, castling.king_to);
+            tracker.put(rook, castling.rook_to);
+            return;
+        }
+        if let Some(victim) = self.victim(mv) {
+            tracker.lift(Piece::new(!us, victim), mv.capture_square());
+        }
+        tracker.put(Piece::new(us, mv.promotion().unwrap_or(mover.kind)), mv.to());
+    }
+
+    #[inline(always)]
+    pub(super) fn castling_rooks_after(&self, mv: Move) -> Bitboard {
+        let home = Bitboard::rank(Rank::FIRST.relative_to(self.side_to_move));
+        let disturbed = if self.mover(mv).kind == King { home } else { Bitboard::of(mv.from()) };
+        self.castling_rooks & !(disturbed | Bitboard::of(mv.to()))
+    }
+
+    /// The square that a pawn's double step passes over.
+    #[inline(always)]
+    pub(super) fn skipped_square(&self, mv: Move) -> Option<Square> {
+        (mv.flag() == Flag::DOUBLE_PUSH).then(|| mv.from().forward(self.side_to_move))
+    }
+
+    /// The position after a move that is known to be legal.
+    #[inline(always)]
+    pub(crate) fn after(&self, mv: Move) -> Position {
+        let mut next = self.clone();
+        self.move_pieces(mv, &mut next);
+        next.castling_rooks = self.castling_rooks_after(mv);
+        next.key ^= Key::castling(self.castling_rooks ^ next.castling_rooks);
+        next.pass_turn();
+        if mv.is_capture() || self.mover(mv).kind == Pawn {
+            next.halfmove_clock = 0;
+        }
+        if let Some(target) = self.skipped_square(mv) {
+            next.offer_en_passant(target);
+        }
+        next
+    }
+
+    /// The position if the side to move, which is not in check, could pass.
+    #[inline(always)]
+    pub(crate) fn after_null_move(&self) -> Position {
+        let mut next = self.clone();
+        next.pass_turn();
+        next
+    }
+
+    #[inline(always)]
+    fn pass_turn(&mut self) {
+        self.fullmove_number = self.fullmove_number.saturating_add(self.side_to_move as u16);
+        self.halfmove_clock = self.halfmove_clock.saturating_add(1);
+        self.side_to_move = !self.side_to_move;
+        self.key ^= Key::black_to_move();
+        self.key ^= Key::en_passant(self.en_passant.take());
+        (self.checkers, self.pinned) = self.board.checkers_and_pinned(self.side_to_move);
+    }
+
+    /// Records an en-passant square, if a pawn can really take there.
+    #[inline(always)]
+    pub(super) fn offer_en_passant(&mut self, target: Square) {
+        if self.board.en_passant_captures(self.side_to_move, target) > 0 {
+            self.en_passant = Some(target);
+            self.key ^= Key::en_passant(self.en_passant);
+        }
+    }
+
+    /// The key after a move, unless it castles, promotes or changes a right. It is known before the
+    /// move is made, which is early enough to prefetch with.
+    #[inline(always)]
+    pub(crate) fn likely_key_after(&self, mv: Move) -> Key {
+        let (mut key, mover) = (self.key, self.mover(mv));
+        key ^= Key::black_to_move();
+        key ^= Key::piece(mover, mv.from());
+        key ^= Key::piece(mover, mv.to());
+        if let Some(victim) = self.kinds[mv.to()] {
+            key ^= Key::piece(Piece::new(!mover.color, victim), mv.to());
+        }
+        key
+    }
+}

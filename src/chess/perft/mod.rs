@@ -1,0 +1,105 @@
+//! Perft: the number of move sequences of a given length. Its known values prove a move generator.
+
+mod table;
+mod walk;
+
+use std::io;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::thread;
+
+use table::CountTable;
+use walk::Walk;
+
+use super::{Move, Position};
+
+/// No count this deep would ever finish, unless the game runs out of moves first.
+pub(crate) const MAX_PERFT_DEPTH: u8 = 20;
+
+/// Below this depth a count is over before threads could start.
+const THREADED_DEPTH: u8 = 4;
+
+/// How the last ply is counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Counting {
+    /// With pin and check masks, without listing its moves.
+    #[default]
+    Bulk,
+    /// By making every move, with the generator and legality test that the search uses.
+    EveryMove,
+}
+
+/// A way of running perft. The default counts in bulk on one thread, with no table.
+#[derive(Default)]
+pub struct Perft {
+    counting: Counting,
+    helpers: usize,
+    table: Option<CountTable>,
+}
+
+/// A subtree that one thread counts, and the root move that it lies under.
+struct Task {
+    root_move: usize,
+    position: Position,
+    depth: u8,
+}
+
+impl Perft {
+    /// Zero megabytes turns hashing off.
+    pub fn new(counting: Counting, threads: usize, hash_megabytes: usize) -> io::Result<Perft> {
+        let table = (hash_megabytes > 0).then(|| CountTable::new(hash_megabytes)).transpose()?;
+        Ok(Perft { counting, helpers: threads.saturating_sub(1), table })
+    }
+
+    /// The number of sequences of `depth` legal moves.
+    pub fn count(&self, position: &Position, depth: u8) -> u64 {
+        if depth == 0 {
+            return 1;
+        }
+        let never = AtomicBool::new(false);
+        self.divide(position, depth, &never).into_iter().flatten().map(|(_, count)| count).sum()
+    }
+
+    /// The count under each legal move, or nothing if `stop` was raised first.
+    pub(crate) fn divide(
+        &self,
+        position: &Position,
+        depth: u8,
+        stop: &AtomicBool,
+    ) -> Option<Vec<(Move, u64)>> {
+        let moves = if depth == 0 { Vec::new() } else { position.legal_moves() };
+        let helpers = if depth >= THREADED_DEPTH { self.helpers } else { 0 };
+        let tasks = split(position, &moves, depth, helpers > 0);
+        let counts: Vec<AtomicU64> = moves.iter().map(|_| AtomicU64::new(0)).collect();
+        let next = AtomicUsize::new(0);
+        let walk = Walk { counting: self.counting, table: self.table.as_ref(), stop };
+        let work = || {
+            while let Some(task) = tasks.get(next.fetch_add(1, Relaxed)) {
+                counts[task.root_move].fetch_add(walk.count(&task.position, task.depth), Relaxed);
+            }
+        };
+        thread::scope(|scope| {
+            for _ in 0..helpers {
+                // A helper that cannot start only leaves more tasks to the others.
+                let _ = thread::Builder::new().spawn_scoped(scope, work);
+            }
+            work();
+        });
+        let counts = counts.into_iter().map(AtomicU64::into_inner);
+        (!stop.load(Relaxed)).then(|| moves.into_iter().zip(counts).collect())
+    }
+}
+
+/// Threads share the work out two plies down, where it comes in pieces small enough to balance.
+fn split(position: &Position, moves: &[Move], depth: u8, finely: bool) -> Vec<Task> {
+    let mut tasks = Vec::new();
+    for (root_move, &mv) in moves.iter().enumerate() {
+        let child = position.after(mv);
+        if finely {
+            let task = |reply| Task { root_move, position: child.after(reply), depth: depth - 2 };
+            tasks.extend(child.legal_move_list().into_iter().map(task));
+        } else {
+            tasks.push(Task { root_move, position: child, depth: depth - 1 });
+        }
+    }
+    tasks
+}
