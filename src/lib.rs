@@ -1,5 +1,31 @@
 //! Caponier, a strong chess engine that can be read.
+//!
+//! [`chess`] holds the rules, [`notation`] reads and writes moves, and [`engine`] searches.
+
+// Each module uses only some of those above it. `tests/layering.rs` holds the list.
+mod cpu;
+
+mod memory;
+
+mod files;
 
 pub mod chess;
-mod cpu;
-mod memory;
+
+mod score;
+
+pub mod notation;
+
+mod eval;
+
+mod search;
+
+pub mod engine;
+
+mod protocol;
+
+mod arena;
+
+mod training;
+
+#[doc(hidden)]
+pub mod cli;

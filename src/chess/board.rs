@@ -109,8 +109,7 @@ impl Board {
 
     /// The men that give check to this side's king, and the ones that are pinned against it.
     #[inline(always)]
-    pub(super) fn checkers_and_pinned(&self, color: Color) -> (Bitboard, Bitboard) {
-        let king = self.king(color);
+    pub(super) fn checkers_and_pinned(&self, color: Color, king: Square) -> (Bitboard, Bitboard) {
         let aimed = attacks::bishop_rays(king) & self.diagonal_sliders()
             | attacks::rook_rays(king) & self.straight_sliders();
         let mut checkers = self.contact_attackers(king, !color);

@@ -36,7 +36,7 @@ fn count_moves(
     en_passant: Option<Square>,
 ) -> usize {
     let king = board.king(us);
-    let (checkers, pinned) = board.checkers_and_pinned(us);
+    let (checkers, pinned) = board.checkers_and_pinned(us, king);
     let targets = check_mask(king, checkers) & !board.men(us);
     let counter = Counter { board, us, king, pinned, targets };
     let mut count = counter.pawn_moves() + counter.officer_moves() + counter.king_steps();

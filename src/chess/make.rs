@@ -78,38 +78,44 @@ impl Position {
     }
 
     /// The position after a move that is known to be legal.
-    #[inline(always)]
     pub(crate) fn after(&self, mv: Move) -> Position {
         let mut next = self.clone();
-        self.move_pieces(mv, &mut next);
-        next.castling_rooks = self.castling_rooks_after(mv);
-        next.key ^= Key::castling(self.castling_rooks ^ next.castling_rooks);
-        next.pass_turn();
-        if mv.is_capture() || self.mover(mv).kind == Pawn {
-            next.halfmove_clock = 0;
-        }
-        if let Some(target) = self.skipped_square(mv) {
-            next.offer_en_passant(target);
-        }
+        self.make_on_copy(mv, &mut next);
         next
+    }
+
+    /// Makes a legal move on a fresh copy of this position. Hot loops use this and not `after`,
+    /// whose result is copied once more just as it has been written, which stalls the processor.
+    #[inline(always)]
+    pub(crate) fn make_on_copy(&self, mv: Move, copy: &mut Position) {
+        self.move_pieces(mv, copy);
+        copy.castling_rooks = self.castling_rooks_after(mv);
+        copy.key ^= Key::castling(self.castling_rooks ^ copy.castling_rooks);
+        let is_irreversible = mv.is_capture() | (self.mover(mv).kind == Pawn);
+        self.pass_turn(copy, is_irreversible);
+        if let Some(target) = self.skipped_square(mv) {
+            copy.offer_en_passant(target);
+        }
     }
 
     /// The position if the side to move, which is not in check, could pass.
     #[inline(always)]
     pub(crate) fn after_null_move(&self) -> Position {
         let mut next = self.clone();
-        next.pass_turn();
+        self.pass_turn(&mut next, false);
         next
     }
 
     #[inline(always)]
-    fn pass_turn(&mut self) {
-        self.fullmove_number = self.fullmove_number.saturating_add(self.side_to_move as u16);
-        self.halfmove_clock = self.halfmove_clock.saturating_add(1);
-        self.side_to_move = !self.side_to_move;
-        self.key ^= Key::black_to_move();
-        self.key ^= Key::en_passant(self.en_passant.take());
-        (self.checkers, self.pinned) = self.board.checkers_and_pinned(self.side_to_move);
+    fn pass_turn(&self, copy: &mut Position, is_irreversible: bool) {
+        let them = !self.side_to_move;
+        copy.fullmove_number = self.fullmove_number.saturating_add(self.side_to_move as u16);
+        copy.halfmove_clock =
+            if is_irreversible { 0 } else { self.halfmove_clock.saturating_add(1) };
+        (copy.side_to_move, copy.en_passant) = (them, None);
+        copy.key ^= Key::black_to_move();
+        copy.key ^= Key::en_passant(self.en_passant);
+        (copy.checkers, copy.pinned) = copy.board.checkers_and_pinned(them, self.board.king(them));
     }
 
     /// Records an en-passant square, if a pawn can really take there.

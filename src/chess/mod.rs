@@ -38,13 +38,14 @@ pub use square::{File, Rank, Square};
 pub use perft::{Counting, Perft};
 
 pub(crate) use bitboard::Bitboard;
+pub(crate) use board::Board;
 pub(crate) use castling::{Castling, Wing};
 pub(crate) use chess960::ARRANGEMENTS;
 pub(crate) use exchange::exchange_value;
 pub(crate) use generate::{MAX_MOVES, MoveList};
 pub(crate) use perft::MAX_PERFT_DEPTH;
 pub(crate) use position::FIFTY_MOVE_PLIES;
-pub(crate) use setup::{MAX_MEN_PER_SIDE, Setup};
+pub(crate) use setup::Setup;
 pub(crate) use zobrist::{Key, Structure};
 
 /// Lets an array with one element for each value of a type be indexed by that type.
@@ -67,4 +68,4 @@ macro_rules! indexes_arrays {
         }
     };
 }
-use indexes_arrays;
+pub(crate) use indexes_arrays;

@@ -29,6 +29,7 @@ pub enum Variant {
 /// # Ok::<(), caponier::chess::FenError>(())
 /// ```
 #[derive(Clone, PartialEq, Eq)]
+#[repr(C, align(64))]
 pub struct Position {
     pub(super) board: Board,
     pub(super) kinds: [Option<PieceKind>; 64],

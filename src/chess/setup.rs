@@ -52,8 +52,9 @@ impl Setup {
     pub fn into_position(self) -> Result<Position, SetupError> {
         let mut position = self.placed();
         check(&position.board, self.side_to_move)?;
-        (position.checkers, position.pinned) =
-            position.board.checkers_and_pinned(self.side_to_move);
+        (position.checkers, position.pinned) = position
+            .board
+            .checkers_and_pinned(self.side_to_move, position.board.king(self.side_to_move));
         for color in Color::ALL {
             position.castling_rooks |= usable_rooks(&position.board, color, self.castling_rooks);
         }

@@ -46,3 +46,14 @@ pub fn random_plies(games: u64) -> impl Iterator<Item = (Position, Move)> {
         game.moves().iter().map(step).collect::<Vec<_>>()
     })
 }
+
+/// Makes a property test try the same cases on every run.
+pub fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        cases: 2000,
+        ..Config::default()
+    }
+}

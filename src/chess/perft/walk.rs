@@ -56,7 +56,9 @@ fn descend<S: Simd>(simd: S, walk: &Walk, position: &Position, depth: u8) -> u64
     let mut total = 0;
     for &mv in &moves {
         if position.is_safe(mv) {
-            total += count_cached(simd, walk, &position.after(mv), depth - 1);
+            let mut child = position.clone();
+            position.make_on_copy(mv, &mut child);
+            total += count_cached(simd, walk, &child, depth - 1);
         }
     }
     total
@@ -69,8 +71,10 @@ fn make_every_move<S: Simd>(_: S, position: &Position) -> u64 {
     let mut total = 0;
     for &mv in &moves {
         if position.is_safe(mv) {
+            let mut child = position.clone();
+            position.make_on_copy(mv, &mut child);
             // Otherwise the compiler would notice that nobody looks, and not make the move.
-            black_box(&position.after(mv));
+            black_box(&child);
             total += 1;
         }
     }

@@ -1,0 +1,51 @@
+//! Generated openings: a few random moves that leave a game worth playing.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use crate::chess::{ARRANGEMENTS, Game, Position};
+use crate::engine::{Engine, Limits};
+
+const RANDOM_PLIES: std::ops::RangeInclusive<u32> = 8..=9;
+/// The search that judges an opening.
+const JUDGING_NODES: u64 = 4000;
+
+/// A generator that depends only on a run's seed and an item's number, on every platform.
+pub fn random_for(seed: u64, number: u64) -> Xoshiro256PlusPlus {
+    let run: u64 = Xoshiro256PlusPlus::seed_from_u64(seed).random();
+    Xoshiro256PlusPlus::seed_from_u64(run.wrapping_add(number))
+}
+
+pub fn double_chess960(random: &mut Xoshiro256PlusPlus) -> Position {
+    let mut number = || random.random_range(0..ARRANGEMENTS);
+    Position::chess960(number(), number()).expect("both numbers are in range")
+}
+
+/// Random moves from `start`, tried again until neither side is more than `largest_lead` ahead. A
+/// start that is already decided would never pass, so the demand slowly relaxes.
+pub fn random_opening(
+    start: &Position,
+    largest_lead: i32,
+    engine: &mut Engine,
+    random: &mut Xoshiro256PlusPlus,
+) -> Position {
+    engine.new_game();
+    for attempt in 0..200 {
+        let Some(game) = random_moves(start, random) else { continue };
+        let score = engine.search(&game, &Limits::nodes(JUDGING_NODES)).best().score;
+        if score.0.abs() <= largest_lead * (1 + attempt / 50) {
+            return game.position().clone();
+        }
+    }
+    start.clone()
+}
+
+fn random_moves(start: &Position, random: &mut Xoshiro256PlusPlus) -> Option<Game> {
+    let mut game = Game::new(start.clone());
+    for _ in 0..random.random_range(RANDOM_PLIES) {
+        let moves = game.position().legal_moves();
+        let choice = random.random_range(0..moves.len().max(1) as u32);
+        game.play(*moves.get(choice as usize)?).ok()?;
+    }
+    game.outcome().is_none().then_some(game)
+}

@@ -1,0 +1,127 @@
+//! What a match is to be: who plays, how fast, and from which positions.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+use std::time::Duration;
+
+use rand::seq::SliceRandom;
+use serde::{Deserialize, Serialize};
+
+use super::openings::{double_chess960, random_for, random_opening};
+use crate::chess::Position;
+use crate::engine::Engine;
+
+/// Generated openings more lopsided than this are dropped.
+const LARGEST_LEAD: i32 = 120;
+
+/// How long a player may think. It is stored as the text that the command line takes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub enum Pace {
+    Clock { base: Duration, increment: Duration },
+    Nodes(u64),
+    MoveTime(Duration),
+}
+
+impl FromStr for Pace {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Pace, String> {
+        const A_WEEK: f64 = 7.0 * 86_400.0;
+        let seconds = |text: &str| {
+            text.parse()
+                .ok()
+                .filter(|value| (0.0..=A_WEEK).contains(value))
+                .map(Duration::from_secs_f64)
+        };
+        let some_seconds = |text| seconds(text).filter(|time| !time.is_zero());
+        let pace = match text.split_once('=') {
+            Some(("nodes", nodes)) => {
+                nodes.parse().ok().filter(|&nodes| nodes > 0).map(Pace::Nodes)
+            }
+            Some(("movetime", time)) => some_seconds(time).map(Pace::MoveTime),
+            _ => {
+                let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
+                some_seconds(base)
+                    .zip(seconds(increment))
+                    .map(|(base, increment)| Pace::Clock { base, increment })
+            }
+        };
+        pace.ok_or_else(|| {
+            "it must be like 10+0.1 (seconds), nodes=5000 or movetime=0.5".to_owned()
+        })
+    }
+}
+
+impl fmt::Display for Pace {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Pace::Clock { base, increment } => {
+                write!(f, "{}+{}", base.as_secs_f64(), increment.as_secs_f64())
+            }
+            Pace::Nodes(nodes) => write!(f, "nodes={nodes}"),
+            Pace::MoveTime(time) => write!(f, "movetime={}", time.as_secs_f64()),
+        }
+    }
+}
+
+impl From<Pace> for String {
+    fn from(pace: Pace) -> String {
+        pace.to_string()
+    }
+}
+
+impl TryFrom<String> for Pace {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Pace, String> {
+        text.parse()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Contestant {
+    pub program: PathBuf,
+    pub options: Vec<(String, String)>,
+    pub pace: Pace,
+}
+
+/// Everything that must stay the same for a match to be resumed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    pub contestants: [Contestant; 2],
+    /// Openings are generated if there is no file.
+    pub openings: Option<PathBuf>,
+    pub chess960: bool,
+    pub adjudicates: bool,
+    pub seed: u64,
+}
+
+/// Gives each pair of games its start position.
+pub struct Openings {
+    listed: Vec<Position>,
+    chess960: bool,
+    seed: u64,
+}
+
+impl Openings {
+    /// With nothing `listed`, openings are generated.
+    pub fn new(mut listed: Vec<Position>, plan: &Plan) -> Openings {
+        listed.shuffle(&mut random_for(plan.seed, 0));
+        Openings { listed, chess960: plan.chess960, seed: plan.seed }
+    }
+
+    pub fn need_chess960(&self) -> bool {
+        self.chess960 || self.listed.iter().any(Position::needs_chess960)
+    }
+
+    pub fn for_pair(&self, pair: u32, judge: &mut Engine) -> Position {
+        if !self.listed.is_empty() {
+            return self.listed[pair as usize % self.listed.len()].clone();
+        }
+        let mut random = random_for(self.seed, pair.into());
+        let array = if self.chess960 { double_chess960(&mut random) } else { Position::start() };
+        random_opening(&array, LARGEST_LEAD, judge, &mut random)
+    }
+}

@@ -1,0 +1,225 @@
+//! Plays one game between two players: keeps the clocks, checks the moves and calls the result.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::adjudication::Adjudication;
+use super::plan::Pace;
+use super::player::{Answer, Player, Silence};
+use crate::chess::{Color, Game, Position, Variant};
+use crate::engine::Evaluation;
+use crate::notation::pgn::{GameResult, PgnGame, PgnMove};
+use crate::notation::{lan, parse_lan};
+
+/// An engine that is this far past its time has hung, and is not merely late.
+const HANG_AFTER: Duration = Duration::from_secs(3);
+/// A search by nodes is thought to have hung if it is slower than this many a second.
+const SLOWEST_SEARCH: u64 = 1000;
+const ADJUDICATION: Adjudication =
+    Adjudication { win_score: 700, win_plies: 6, draw_score: 8, draw_plies: 16, draw_start: 70 };
+
+/// A way to lose that is not chess.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fault {
+    Crash,
+    Hang,
+    IllegalMove,
+    Time,
+}
+
+impl Fault {
+    pub const ALL: [Fault; 4] = [Fault::Crash, Fault::Hang, Fault::IllegalMove, Fault::Time];
+
+    pub fn plural(self) -> &'static str {
+        ["crashes", "hangs", "illegal moves", "losses on time"][self as usize]
+    }
+}
+
+pub struct Ending {
+    pub result: GameResult,
+    pub fault: Option<(Color, Fault)>,
+    /// The value of the PGN tag.
+    termination: &'static str,
+    reason: String,
+}
+
+impl Ending {
+    pub fn forfeit(loser: Color, fault: Fault, detail: &str) -> Ending {
+        let (termination, what) = match fault {
+            Fault::Crash => ("abandoned", "crashes"),
+            Fault::Hang => ("abandoned", "hangs"),
+            Fault::IllegalMove => ("rules infraction", "makes an illegal move: "),
+            Fault::Time => ("time forfeit", "loses on time"),
+        };
+        let reason = format!("{loser} {what}{detail}");
+        Ending { result: GameResult::Win(!loser), fault: Some((loser, fault)), termination, reason }
+    }
+
+    /// There is no ending if the silence was the match's own doing.
+    fn by_silence(loser: Color, silence: Silence) -> Option<Ending> {
+        match silence {
+            Silence::Crashed => Some(Ending::forfeit(loser, Fault::Crash, "")),
+            Silence::Hung => Some(Ending::forfeit(loser, Fault::Hang, "")),
+            Silence::Interrupted => None,
+        }
+    }
+
+    pub fn record_in(&self, pgn: &mut PgnGame) {
+        pgn.set_result(Some(self.result));
+        pgn.set_tag("Termination", self.termination);
+        let line = &mut pgn.main_line;
+        line.moves
+            .last_mut()
+            .map_or(&mut line.comments, |last| &mut last.comments)
+            .push(self.reason.clone());
+    }
+}
+
+pub struct Referee {
+    /// White's, then Black's.
+    paces: [Pace; 2],
+    clocks: [Duration; 2],
+    variant: Variant,
+    adjudicates: bool,
+    game: Game,
+    /// The `position` command for the game so far.
+    position_command: String,
+    white_scores: Vec<Option<i32>>,
+    pub pgn: PgnGame,
+}
+
+impl Referee {
+    pub fn new(start: Position, paces: [Pace; 2], variant: Variant, adjudicates: bool) -> Referee {
+        let base = |pace| if let Pace::Clock { base, .. } = pace { base } else { Duration::ZERO };
+        Referee {
+            paces,
+            clocks: paces.map(base),
+            variant,
+            adjudicates,
+            position_command: format!("position fen {}", start.fen()),
+            white_scores: Vec::new(),
+            pgn: PgnGame::new(start.clone()),
+            game: Game::new(start),
+        }
+    }
+
+    /// Plays the game to its end, unless the match is interrupted.
+    pub fn play(&mut self, mut players: [&mut Player; 2]) -> Option<Ending> {
+        for color in Color::ALL {
+            if let Err(silence) = players[color].new_game() {
+                return Ending::by_silence(color, silence);
+            }
+        }
+        loop {
+            let mover = self.game.position().side_to_move();
+            if let Some(ending) = self.natural_ending() {
+                return Some(ending);
+            }
+            let (go, patience) = self.go_command(mover);
+            match players[mover].think(&format!("{}\n{go}", self.position_command), patience) {
+                Err(silence) => return Ending::by_silence(mover, silence),
+                Ok(answer) => {
+                    if let Err(ending) =
+                        self.charge(mover, answer.time).and_then(|()| self.accept(mover, &answer))
+                    {
+                        return Some(ending);
+                    }
+                }
+            }
+        }
+    }
+
+    fn natural_ending(&self) -> Option<Ending> {
+        if let Some(outcome) = self.game.outcome() {
+            let result = GameResult::of(outcome.winner());
+            return Some(Ending {
+                result,
+                fault: None,
+                termination: "normal",
+                reason: outcome.to_string(),
+            });
+        }
+        let result = ADJUDICATION.judge(&self.white_scores).filter(|_| self.adjudicates)?;
+        Some(Ending {
+            result,
+            fault: None,
+            termination: "adjudication",
+            reason: "Both engines agree".to_owned(),
+        })
+    }
+
+    /// The command, and how long to wait for its answer.
+    fn go_command(&self, mover: Color) -> (String, Duration) {
+        match self.paces[mover] {
+            Pace::Nodes(nodes) => (
+                format!("go nodes {nodes}"),
+                Duration::from_secs(nodes / SLOWEST_SEARCH) + HANG_AFTER,
+            ),
+            Pace::MoveTime(time) => {
+                (format!("go movetime {}", time.as_millis().max(1)), time + HANG_AFTER)
+            }
+            Pace::Clock { .. } => {
+                let mut go = "go".to_owned();
+                for (color, letter) in [(Color::White, 'w'), (Color::Black, 'b')] {
+                    if let Pace::Clock { increment, .. } = self.paces[color] {
+                        let (time, increment) =
+                            (self.clocks[color].as_millis().max(1), increment.as_millis());
+                        let _ = write!(go, " {letter}time {time} {letter}inc {increment}");
+                    }
+                }
+                (go, self.clocks[mover] + HANG_AFTER)
+            }
+        }
+    }
+
+    fn charge(&mut self, mover: Color, time: Duration) -> Result<(), Ending> {
+        if let Pace::Clock { increment, .. } = self.paces[mover] {
+            let left = self.clocks[mover].checked_sub(time);
+            self.clocks[mover] =
+                left.ok_or_else(|| Ending::forfeit(mover, Fault::Time, ""))? + increment;
+        }
+        Ok(())
+    }
+
+    fn accept(&mut self, mover: Color, answer: &Answer) -> Result<(), Ending> {
+        let illegal = || Ending::forfeit(mover, Fault::IllegalMove, &answer.best_move);
+        let mv = parse_lan(self.game.position(), &answer.best_move).map_err(|_| illegal())?;
+        self.game.play(mv).map_err(|_| illegal())?;
+        let joint = if self.game.moves().len() == 1 { " moves " } else { " " };
+        let _ = write!(self.position_command, "{joint}{}", lan(mv, self.variant));
+        self.white_scores
+            .push(answer.evaluation.map(|evaluation| centipawns(evaluation) * mover.sign()));
+        self.pgn
+            .main_line
+            .moves
+            .push(PgnMove { comments: vec![comment(answer)], ..PgnMove::new(Some(mv)) });
+        Ok(())
+    }
+}
+
+fn centipawns(evaluation: Evaluation) -> i32 {
+    const DECISIVE: i32 = 100_000;
+    match evaluation {
+        Evaluation::Centipawns(centipawns) => centipawns.clamp(-DECISIVE, DECISIVE),
+        Evaluation::Mate(1..) => DECISIVE,
+        Evaluation::Mate(_) => -DECISIVE,
+    }
+}
+
+/// Score, depth and time in the form that Cute Chess uses, which other tools read.
+fn comment(answer: &Answer) -> String {
+    let (depth, seconds) = (answer.depth.unwrap_or(0), answer.time.as_secs_f64());
+    match answer.evaluation {
+        Some(Evaluation::Mate(moves @ 1..)) => {
+            format!("+M{}/{depth} {seconds:.3}s", 2 * i64::from(moves) - 1)
+        }
+        Some(Evaluation::Mate(moves)) => {
+            format!("-M{}/{depth} {seconds:.3}s", -2 * i64::from(moves))
+        }
+        Some(evaluation) => format!("{evaluation}/{depth} {seconds:.3}s"),
+        None => format!("{seconds:.3}s"),
+    }
+}

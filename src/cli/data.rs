@@ -1,0 +1,92 @@
+//! `caponier data`
+
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+
+use super::note;
+use crate::chess::Color;
+use crate::training::datafile;
+use crate::training::record::GameRecord;
+
+/// Print the statistics of files of self-play games, or their positions
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  caponier data games.cpg\n  caponier data games.cpg --text | head"
+)]
+pub struct Arguments {
+    /// Files written by `datagen`
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// Print each position that training uses as "FEN | score | result", both for White
+    #[arg(long)]
+    text: bool,
+}
+
+/// Visits the games of all files, warns of any damage, and returns their size in bytes.
+pub fn read_games(
+    files: &[PathBuf],
+    mut visit: impl FnMut(GameRecord) -> io::Result<()>,
+) -> io::Result<u64> {
+    let mut bytes = 0;
+    for path in files {
+        let contents = datafile::read(path, &mut visit)?;
+        if let Some(offset) = contents.first_damage {
+            let (name, damaged) = (path.display(), contents.damaged_bytes);
+            note(format_args!(
+                "warning: {name}: skipped {damaged} damaged bytes, the first at byte {offset}"
+            ));
+        }
+        bytes += contents.bytes;
+    }
+    Ok(bytes)
+}
+
+#[derive(Default)]
+struct Statistics {
+    /// By White's half points.
+    games: [u64; 3],
+    chess960_games: u64,
+    positions: usize,
+    instructive: usize,
+}
+
+impl Arguments {
+    pub fn run(self) -> anyhow::Result<()> {
+        let mut out = BufWriter::new(io::stdout().lock());
+        if self.text {
+            read_games(&self.files, |game| print_positions(&game, &mut out))?;
+        } else {
+            self.print_statistics(&mut out)?;
+        }
+        Ok(out.flush()?)
+    }
+
+    fn print_statistics(&self, out: &mut impl Write) -> io::Result<()> {
+        let mut total = Statistics::default();
+        let bytes = read_games(&self.files, |game| {
+            total.games[usize::from(game.result.half_points(Color::White))] += 1;
+            total.chess960_games += u64::from(game.start.needs_chess960());
+            total.positions += game.plies.len();
+            total.instructive += game.instructive_samples().count();
+            Ok(())
+        })?;
+        let [black, drawn, white] = total.games;
+        writeln!(
+            out,
+            "Games: {} (White won {white}, drawn {drawn}, Black won {black})",
+            white + drawn + black
+        )?;
+        writeln!(out, "Games with Chess960 castling rights: {}", total.chess960_games)?;
+        writeln!(out, "Positions: {}", total.positions)?;
+        writeln!(out, "Positions for training: {}", total.instructive)?;
+        writeln!(out, "Bytes a position: {:.2}", bytes as f64 / total.positions.max(1) as f64)
+    }
+}
+
+fn print_positions(game: &GameRecord, out: &mut impl Write) -> io::Result<()> {
+    let result = f64::from(game.result.half_points(Color::White)) / 2.0;
+    game.instructive_samples().try_for_each(|sample| {
+        let score = sample.score.0 * sample.position.side_to_move().sign();
+        writeln!(out, "{} | {score} | {result:.1}", sample.position.fen())
+    })
+}

@@ -1,0 +1,68 @@
+//! The command line: one subcommand a file. Results go to standard output, and everything else to
+//! standard error.
+
+mod arguments;
+mod bench;
+mod data;
+mod datagen;
+mod matches;
+mod perft;
+mod progress;
+mod tune;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::protocol;
+
+/// A strong chess engine that can be read.
+///
+/// With no command it speaks UCI, as chess GUIs expect. Type `help` there to see what it takes.
+#[derive(Parser)]
+#[command(name = "caponier", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Perft(perft::Arguments),
+    Bench(bench::Arguments),
+    Match(Box<matches::Arguments>),
+    Datagen(datagen::Arguments),
+    Data(data::Arguments),
+    Tune(tune::Arguments),
+}
+
+/// Runs the program with the process's arguments.
+pub fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        None => protocol::serve().map_err(anyhow::Error::from),
+        Some(Command::Match(arguments)) => arguments.run(),
+        Some(Command::Perft(arguments)) => arguments.run(),
+        Some(Command::Bench(arguments)) => arguments.run(),
+        Some(Command::Datagen(arguments)) => arguments.run(),
+        Some(Command::Data(arguments)) => arguments.run(),
+        Some(Command::Tune(arguments)) => arguments.run(),
+    };
+    match result {
+        Err(error) if !is_closed_output(&error) => {
+            note(format_args!("error: {error:#}"));
+            ExitCode::FAILURE
+        }
+        _ => ExitCode::SUCCESS,
+    }
+}
+
+/// Whoever was reading, such as `head`, has seen enough.
+fn is_closed_output(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Writes to standard error. Unlike `eprintln!`, it does not panic if that is closed.
+fn note(message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}

@@ -1,0 +1,128 @@
+//! `caponier perft`
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::time::Instant;
+
+use anyhow::{Context, bail, ensure};
+
+use super::{arguments, note};
+use crate::chess::{Counting, MAX_PERFT_DEPTH, Perft, Position, Variant};
+use crate::notation::{self, epd};
+
+/// Count the move sequences of a given length, to check and time the move generator
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  caponier perft 6
+  caponier perft 4 --moves e4 e5 --divide
+  caponier perft 5 --suite positions.epd --threads 4")]
+pub struct Arguments {
+    /// The length in plies; with --suite, the deepest count to check
+    #[arg(value_parser = clap::value_parser!(u8).range(..=i64::from(MAX_PERFT_DEPTH)))]
+    depth: u8,
+    /// The position to count from, instead of the start
+    #[arg(long)]
+    fen: Option<String>,
+    /// Moves to play first, as e2e4 or e4
+    #[arg(long, num_args = 0..)]
+    moves: Vec<String>,
+    /// Also print the count under each move
+    #[arg(long)]
+    divide: bool,
+    /// Threads to count with
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = arguments::thread_count())]
+    threads: usize,
+    /// Megabytes for remembering counts; 0 turns that off
+    #[arg(long, value_name = "MB", default_value_t = 64, value_parser = arguments::megabytes(0))]
+    hash: usize,
+    /// Make every move of the last ply too, instead of counting them in bulk
+    #[arg(long)]
+    no_bulk: bool,
+    /// Check a file of lines like "FEN ;D1 20 ;D2 400"
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["fen", "moves", "divide"])]
+    suite: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub fn run(self) -> anyhow::Result<()> {
+        let counting = if self.no_bulk { Counting::EveryMove } else { Counting::Bulk };
+        let perft = Perft::new(counting, self.threads, self.hash)
+            .with_context(|| format!("cannot have --hash {}", self.hash))?;
+        match &self.suite {
+            Some(path) => check_suite(&perft, path, self.depth),
+            None => self
+                .count(&perft, arguments::game_from(self.fen.as_deref(), &self.moves)?.position()),
+        }
+    }
+
+    fn count(&self, perft: &Perft, position: &Position) -> anyhow::Result<()> {
+        let (mut out, started) = (io::stdout(), Instant::now());
+        let total = if self.divide && self.depth > 0 {
+            let counts =
+                perft.divide(position, self.depth, &AtomicBool::new(false)).unwrap_or_default();
+            let variant =
+                if position.needs_chess960() { Variant::Chess960 } else { Variant::Standard };
+            write!(out, "{}", notation::divided_counts(&counts, variant))?;
+            counts.iter().map(|(_, count)| count).sum()
+        } else {
+            perft.count(position, self.depth)
+        };
+        let seconds = started.elapsed().as_secs_f64();
+        writeln!(out, "Nodes searched: {total}")?;
+        note(format_args!(
+            "{seconds:.3} s, {:.0} nodes a second",
+            total as f64 / seconds.max(1e-9)
+        ));
+        Ok(())
+    }
+}
+
+struct Case {
+    line: usize,
+    position: Position,
+    depth: u8,
+    expected: u64,
+}
+
+/// The whole file is read before anything is counted, so that a bad line is found at once.
+fn read_cases(path: &Path) -> anyhow::Result<Vec<Case>> {
+    let mut cases = Vec::new();
+    for (line, record) in epd::read_all(path)? {
+        let (place, earlier) = (format!("{}, line {line}", path.display()), cases.len());
+        for words in &record.operations {
+            let Some(depth) =
+                words[0].strip_prefix(['D', 'd']).and_then(|digits| digits.parse().ok())
+            else {
+                continue;
+            };
+            let Ok(expected) = words[1..].join(" ").parse() else {
+                bail!("{place}: {} must be followed by one count in plain digits", words[0]);
+            };
+            cases.push(Case { line, position: record.position.clone(), depth, expected });
+        }
+        ensure!(cases.len() > earlier, "{place}: there is no count such as \";D1 20\"");
+    }
+    Ok(cases)
+}
+
+fn check_suite(perft: &Perft, path: &Path, deepest: u8) -> anyhow::Result<()> {
+    let mut cases = read_cases(path)?;
+    cases.retain(|case| case.depth <= deepest);
+    ensure!(!cases.is_empty(), "{} has no count of depth {deepest} or less", path.display());
+    let (mut out, mut wrong) = (io::stdout(), 0);
+    for Case { line, position, depth, expected } in &cases {
+        let counted = perft.count(position, *depth);
+        if counted != *expected {
+            wrong += 1;
+            writeln!(
+                out,
+                "line {line}, depth {depth}: counted {counted}, expected {expected}: {}",
+                position.fen()
+            )?;
+        }
+    }
+    writeln!(out, "perft: {} passed, {wrong} failed", cases.len() - wrong)?;
+    ensure!(wrong == 0, "{wrong} of the counts in {} do not match", path.display());
+    Ok(())
+}

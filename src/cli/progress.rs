@@ -1,0 +1,65 @@
+//! Progress on standard error: a bar at a terminal, and a line now and then in a log.
+
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::note;
+
+const LOG_INTERVAL: Duration = Duration::from_secs(30);
+
+pub struct Progress {
+    bar: ProgressBar,
+    unit: &'static str,
+    last_logged: Mutex<Instant>,
+}
+
+impl Progress {
+    /// With no `total`, it only counts.
+    pub fn new(total: Option<u64>, unit: &'static str) -> Progress {
+        let (bar, template) = match total {
+            Some(total) => (
+                ProgressBar::new(total),
+                "{bar:24} {human_pos}/{human_len} {prefix}, {eta} left  {wide_msg}",
+            ),
+            None => {
+                (ProgressBar::no_length(), "{spinner} {human_pos} {prefix}, {elapsed}  {wide_msg}")
+            }
+        };
+        let style = ProgressStyle::with_template(template).expect("the templates are valid");
+        Progress {
+            bar: bar.with_style(style).with_prefix(unit),
+            unit,
+            last_logged: Mutex::new(Instant::now()),
+        }
+    }
+
+    pub fn advance(&self, steps: u64, message: String) {
+        self.bar.inc(steps);
+        if self.bar.is_hidden()
+            && let Ok(mut last) = self.last_logged.lock()
+            && last.elapsed() >= LOG_INTERVAL
+        {
+            *last = Instant::now();
+            note(format_args!(
+                "{} {} after {} s  {message}",
+                self.bar.position(),
+                self.unit,
+                self.bar.elapsed().as_secs()
+            ));
+        }
+        self.bar.set_message(message);
+    }
+
+    /// Takes the bar away, and returns how far it got.
+    pub fn finish(self) -> u64 {
+        self.bar.position()
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}

@@ -1,0 +1,63 @@
+//! `caponier tune`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::ensure;
+
+use super::progress::Progress;
+use super::{arguments, data};
+use crate::files;
+use crate::training::tuner::Tuner;
+
+/// Fit the classical evaluation to self-play games, and rewrite its weights file
+///
+/// It starts from the weights in this binary, and needs about 400 bytes of memory a position.
+/// Rebuild afterwards to play with the new ones.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  caponier tune games.cpg && cargo build --release")]
+pub struct Arguments {
+    /// Files written by `datagen`
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// The Rust source file to write
+    #[arg(short, long, value_name = "FILE", default_value = "src/eval/classical/weights.rs")]
+    output: PathBuf,
+    /// Passes over the data
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
+    epochs: u32,
+    /// How much the game's result counts in the target, beside the search's score
+    #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = arguments::fraction)]
+    result_weight: f64,
+}
+
+impl Arguments {
+    pub fn run(self) -> anyhow::Result<()> {
+        // The output is opened first, so that a wrong path is refused before the work is done.
+        files::replace(&self.output, |out| Ok(out.write_all(self.fit()?.source().as_bytes())?))
+    }
+
+    fn fit(&self) -> anyhow::Result<Tuner> {
+        let mut tuner = Tuner::new(self.result_weight as f32);
+        data::read_games(&self.files, |game| {
+            tuner.add_game(&game);
+            Ok(())
+        })?;
+        ensure!(tuner.positions() > 0, "the files hold no positions to learn from");
+        let describe = |tuner: &Tuner| {
+            let [training, held_out] = tuner.losses();
+            format!("loss {training:.6}, held out {held_out:.6}")
+        };
+        let before = describe(&tuner);
+        let progress = Progress::new(Some(self.epochs.into()), "epochs");
+        tuner.fit(self.epochs, |tuner| progress.advance(1, describe(tuner)));
+        drop(progress);
+        writeln!(
+            io::stdout(),
+            "Positions: {}\nBefore: {before}\nAfter:  {}",
+            tuner.positions(),
+            describe(&tuner)
+        )?;
+        Ok(tuner)
+    }
+}

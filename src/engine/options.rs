@@ -1,0 +1,175 @@
+//! The one table of options, which every protocol advertises and sets in its own words.
+
+use std::io;
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use super::{DEFAULT_HASH, Engine};
+use crate::chess::Variant;
+use crate::files::excerpt;
+
+/// In megabytes.
+pub(crate) const MAX_HASH: i64 = 1 << 20;
+pub(crate) const MAX_THREADS: i64 = 1024;
+
+/// Why an option was not set.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum OptionError {
+    /// No option has this name.
+    #[error("there is no option named {0:?}")]
+    Unknown(String),
+    /// The value is of the wrong kind, or out of range.
+    #[error("{name} must be {expected}, not {value:?}")]
+    Invalid {
+        /// The option.
+        name: &'static str,
+        /// What it takes.
+        expected: String,
+        /// What it was given.
+        value: String,
+    },
+    /// The value asks for memory, threads or a file that cannot be had.
+    #[error("{name} was not changed: {cause}")]
+    Unavailable {
+        /// The option.
+        name: &'static str,
+        /// What went wrong.
+        cause: io::Error,
+    },
+}
+
+pub(crate) struct EngineOption {
+    pub name: &'static str,
+    pub kind: Kind,
+}
+
+type Setter<T> = Box<dyn Fn(&mut Engine, T) -> io::Result<()>>;
+
+pub(crate) enum Kind {
+    Check {
+        default: bool,
+        set: fn(&mut Engine, bool),
+    },
+    Spin {
+        default: i64,
+        range: RangeInclusive<i64>,
+        set: Setter<i64>,
+    },
+    /// A path, which is empty by default.
+    Path {
+        set: fn(&mut Engine, &str) -> io::Result<()>,
+    },
+    Button {
+        press: fn(&mut Engine),
+    },
+}
+
+fn check(name: &'static str, default: bool, set: fn(&mut Engine, bool)) -> EngineOption {
+    EngineOption { name, kind: Kind::Check { default, set } }
+}
+
+/// A number that can always be granted.
+fn spin(
+    name: &'static str,
+    default: i64,
+    range: RangeInclusive<i64>,
+    set: impl Fn(&mut Engine, i64) + 'static,
+) -> EngineOption {
+    let set = Box::new(move |engine: &mut Engine, value| {
+        set(engine, value);
+        Ok(())
+    });
+    EngineOption { name, kind: Kind::Spin { default, range, set } }
+}
+
+/// An amount of something that the machine may not have.
+fn resource(
+    name: &'static str,
+    default: usize,
+    most: i64,
+    set: fn(&mut Engine, usize) -> io::Result<()>,
+) -> EngineOption {
+    let set = Box::new(move |engine: &mut Engine, value| set(engine, value as usize));
+    EngineOption { name, kind: Kind::Spin { default: default as i64, range: 1..=most, set } }
+}
+
+fn path(name: &'static str, set: fn(&mut Engine, &str) -> io::Result<()>) -> EngineOption {
+    EngineOption { name, kind: Kind::Path { set } }
+}
+
+impl EngineOption {
+    pub fn all() -> Vec<EngineOption> {
+        let options = [
+            resource("Hash", DEFAULT_HASH, MAX_HASH, Engine::set_hash),
+            EngineOption { name: "Clear Hash", kind: Kind::Button { press: Engine::new_game } },
+            resource("Threads", 1, MAX_THREADS, Engine::set_threads),
+            spin("MultiPV", 1, 1..=500, |engine, lines| engine.settings.lines = lines as usize),
+            check("Ponder", false, |engine, on| engine.settings.may_ponder = on),
+            spin("Move Overhead", 10, 0..=60_000, |engine, milliseconds| {
+                engine.settings.move_overhead = Duration::from_millis(milliseconds as u64);
+            }),
+            check("UCI_Chess960", false, |engine, on| {
+                engine.variant = if on { Variant::Chess960 } else { Variant::Standard };
+            }),
+            check("UCI_AnalyseMode", false, |engine, on| engine.settings.is_analysis = on),
+            path("Debug Log File", |engine, path| engine.log.open(path)),
+        ];
+        options.into_iter().chain(search_parameters()).collect()
+    }
+
+    pub fn named(name: &str) -> Result<EngineOption, OptionError> {
+        let squeezed = |name: &str| name.replace(char::is_whitespace, "").to_ascii_lowercase();
+        let found =
+            EngineOption::all().into_iter().find(|option| squeezed(option.name) == squeezed(name));
+        found.ok_or_else(|| OptionError::Unknown(excerpt(name)))
+    }
+
+    pub fn set(&self, engine: &mut Engine, value: &str) -> Result<(), OptionError> {
+        let (name, value) = (self.name, value.trim());
+        let invalid =
+            |expected: String| OptionError::Invalid { name, expected, value: excerpt(value) };
+        let unavailable = |cause| OptionError::Unavailable { name, cause };
+        match &self.kind {
+            Kind::Check { set, .. } => match value.to_ascii_lowercase().as_str() {
+                "true" | "1" => set(engine, true),
+                "false" | "0" => set(engine, false),
+                _ => return Err(invalid("true or false".to_owned())),
+            },
+            Kind::Spin { range, set, .. } => {
+                let expected =
+                    || invalid(format!("a whole number from {} to {}", range.start(), range.end()));
+                let number = value
+                    .parse()
+                    .ok()
+                    .filter(|number| range.contains(number))
+                    .ok_or_else(expected)?;
+                set(engine, number).map_err(unavailable)?;
+            }
+            Kind::Path { set } => set(engine, plain_path(value)).map_err(unavailable)?,
+            Kind::Button { press } => press(engine),
+        }
+        Ok(())
+    }
+}
+
+/// UCI spells the empty string `<empty>`, and Windows copies a path with quotes round it.
+fn plain_path(value: &str) -> &str {
+    let unquoted = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(value);
+    if unquoted == "<empty>" { "" } else { unquoted }
+}
+
+#[cfg(feature = "tune")]
+fn search_parameters() -> impl Iterator<Item = EngineOption> {
+    crate::search::Parameters::ALL.iter().map(|parameter| {
+        let range = i64::from(*parameter.range.start())..=i64::from(*parameter.range.end());
+        spin(parameter.name, parameter.default.into(), range, |engine, value| {
+            *(parameter.field)(&mut engine.settings.parameters) = value as i32;
+        })
+    })
+}
+
+#[cfg(not(feature = "tune"))]
+fn search_parameters() -> impl Iterator<Item = EngineOption> {
+    std::iter::empty()
+}

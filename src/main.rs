@@ -1,0 +1,5 @@
+//! The `caponier` program.
+
+fn main() -> std::process::ExitCode {
+    caponier::cli::main()
+}

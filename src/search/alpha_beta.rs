@@ -1,0 +1,85 @@
+//! The search of one node, as a list of its steps.
+
+use super::assessment::Assessment;
+use super::move_loop::Best;
+use super::node::{Node, NodeKind, Searched};
+use super::searcher::Searcher;
+use super::table::Entry;
+use crate::chess::Position;
+use crate::score::Score;
+
+impl Searcher<'_> {
+    /// The score of `position`: exact if it lies inside the node's window, and otherwise a bound.
+    pub fn alpha_beta<K: NodeKind>(&mut self, position: &Position, mut node: Node) -> Searched {
+        if node.depth.is_spent() {
+            return self.quiescence::<K>(position, node);
+        }
+        if !K::ROOT
+            && let Some(score) = self.settled_by_rule::<K>(position, &node)
+        {
+            return Ok(score);
+        }
+        let entry = self.table.probe(position.key(), node.ply);
+        // A search that leaves a move out is not a search of this position, so it takes no
+        // shortcuts and leaves no traces.
+        let is_whole = node.excluded.is_none();
+        if !K::PV
+            && is_whole
+            && let Some(score) = table_cutoff(position, &node, entry)
+        {
+            return Ok(score);
+        }
+        let seen = self.assess::<K>(position, &node, entry);
+        if entry.is_none() {
+            self.store_evaluation(position, &node, &seen);
+        }
+        if !K::PV
+            && is_whole
+            && let Some(score) = self.prune_node(position, &node, &seen)?
+        {
+            return Ok(score);
+        }
+        node.depth -= self.parameters.unguided_node_reduction::<K>(&node, &seen);
+        let best = self.search_moves::<K>(position, &node, &seen)?;
+        if is_whole && best.is_searched {
+            self.learn_from_result(position, &node, &seen, &best);
+            self.store_result(position, &node, &seen, &best);
+        }
+        Ok(best.score)
+    }
+
+    /// Spares a later visit the evaluation, even if this node is pruned.
+    #[inline(always)]
+    fn store_evaluation(&self, position: &Position, node: &Node, seen: &Assessment) {
+        let entry = Entry {
+            best_move: None,
+            result: None,
+            raw_eval: seen.evals.raw,
+            depth: 0,
+            was_pv: seen.was_pv,
+        };
+        self.table.store(position.key(), node.ply, entry);
+    }
+
+    #[inline(always)]
+    pub fn store_result(&self, position: &Position, node: &Node, seen: &Assessment, best: &Best) {
+        // The root's score may rest on only some of its moves.
+        if node.ply.index() == 0 && self.root.is_partial() {
+            return;
+        }
+        let entry = Entry {
+            best_move: best.mv,
+            result: Some((best.score, node.bound_of(best.score))),
+            raw_eval: seen.evals.raw,
+            depth: node.depth.plies(),
+            was_pv: seen.was_pv,
+        };
+        self.table.store(position.key(), node.ply, entry);
+    }
+}
+
+/// The score of an earlier search that was deep enough and answers this node's question.
+#[inline(always)]
+fn table_cutoff(position: &Position, node: &Node, entry: Option<Entry>) -> Option<Score> {
+    entry.filter(|entry| entry.depth >= node.depth.plies())?.answer(position, node)
+}

@@ -1,0 +1,130 @@
+//! Time management: a soft limit, checked between iterations, and a hard one, checked within them.
+
+use std::time::{Duration, Instant};
+
+use super::{Clock, Limits, Parameters, Settings, Signals};
+
+/// What the last iteration says about how hard the move is.
+pub(super) struct Difficulty {
+    /// The share of all nodes, from 0 to 1, that went into the best move.
+    pub best_move_effort: f64,
+    /// For how many iterations the best move has stood.
+    pub stable_iterations: i32,
+    /// How far the score has fallen lately.
+    pub score_drop: i32,
+}
+
+pub(super) struct Timer {
+    started: Instant,
+    /// When our own clock began to run, which is later than `started` after pondering.
+    clock_started: Option<Instant>,
+    soft: Option<Duration>,
+    hard: Option<Duration>,
+    /// The search would have ended by now, had it not been pondering.
+    satisfied: bool,
+}
+
+fn percent(value: i32) -> f64 {
+    f64::from(value) / 100.0
+}
+
+/// The soft and the hard limit for one move.
+fn allot(clock: Clock, settings: &Settings) -> (Duration, Duration) {
+    let parameters = &settings.parameters;
+    let horizon = parameters.time_horizon() as u32;
+    let moves = f64::from(clock.moves_to_go.map_or(horizon, |moves| moves.clamp(1, 2 * horizon)));
+    let now = clock.remaining.saturating_sub(settings.move_overhead).as_secs_f64();
+    // Each later move brings its increment and costs its overhead. This move's increment comes
+    // only once it is made.
+    let later =
+        (moves - 1.0) * (clock.increment.as_secs_f64() - settings.move_overhead.as_secs_f64());
+    let bonus = if settings.may_ponder { percent(parameters.time_ponder_bonus()) } else { 0.0 };
+    let soft = (now + later).max(now / 4.0) / moves
+        * percent(parameters.time_soft_share())
+        * (1.0 + bonus);
+    let hard = (soft * percent(parameters.time_hard_factor()))
+        .min(now * percent(parameters.time_hard_share()));
+    (Duration::from_secs_f64(soft.min(hard)), Duration::from_secs_f64(hard))
+}
+
+impl Timer {
+    pub fn start(limits: &Limits, settings: &Settings, signals: &Signals) -> Timer {
+        let started = Instant::now();
+        let (soft, hard) = limits.clock.map(|clock| allot(clock, settings)).unzip();
+        // A fixed time is often analysis, so the overhead may take only a small part of it.
+        let fixed = limits.move_time.map(|time| time - settings.move_overhead.min(time / 10));
+        Timer {
+            started,
+            clock_started: (!signals.is_pondering()).then_some(started),
+            soft,
+            hard: hard.into_iter().chain(fixed).min(),
+            satisfied: false,
+        }
+    }
+
+    /// A timer that never runs out, for the helper threads.
+    pub fn unlimited() -> Timer {
+        Timer {
+            started: Instant::now(),
+            clock_started: None,
+            soft: None,
+            hard: None,
+            satisfied: false,
+        }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    pub fn must_stop(&mut self, signals: &Signals) -> bool {
+        let Some(hard) = self.hard.filter(|_| !signals.is_pondering()) else { return false };
+        self.satisfied || self.clock_started.get_or_insert_with(Instant::now).elapsed() >= hard
+    }
+
+    /// Notes that more thought would be wasted, if we are on a clock.
+    pub fn be_satisfied(&mut self) {
+        self.satisfied = self.soft.is_some();
+    }
+
+    /// Weighs the time spent, pondering included, against what this move deserves.
+    pub fn review(&mut self, difficulty: &Difficulty, parameters: &Parameters) {
+        let effort = percent(parameters.time_effort_base())
+            - percent(parameters.time_effort_weight()) * difficulty.best_move_effort;
+        let steadiness =
+            parameters.time_per_stable_iteration() * difficulty.stable_iterations.min(6);
+        let worry = 100 + (parameters.time_per_point_lost() * difficulty.score_drop).clamp(-15, 50);
+        let scale = effort * percent(parameters.time_unstable() - steadiness) * percent(worry);
+        self.satisfied = self
+            .soft
+            .is_some_and(|soft| self.elapsed().as_secs_f64() >= soft.as_secs_f64() * scale);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_clock_is_ever_overdrawn() {
+        let settings = Settings { may_ponder: true, ..Settings::default() };
+        for remaining in [0, 1, 9, 50, 500, 60_000, u64::MAX].map(Duration::from_millis) {
+            for increment in [0, 10, 2000, u64::MAX].map(Duration::from_millis) {
+                for moves_to_go in [None, Some(0), Some(1), Some(40), Some(u32::MAX)] {
+                    let (soft, hard) =
+                        allot(Clock { remaining, increment, moves_to_go }, &settings);
+                    assert!(
+                        soft <= hard && hard <= remaining.saturating_sub(settings.move_overhead)
+                    );
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_minute_is_spread_over_many_moves() {
+        let (soft, _) =
+            allot(Clock::new(Duration::from_secs(60), Duration::ZERO), &Settings::default());
+        assert!((1..4).contains(&soft.as_secs()), "{soft:?}");
+    }
+}

@@ -1,0 +1,68 @@
+//! Correction history: how far the static evaluation has missed the search's result in positions
+//! that share some part with this one. Adding that back makes the evaluation learn as it goes.
+
+use bytemuck::Zeroable;
+
+use super::Parameters;
+use super::history::{Merit, PieceTo};
+use crate::chess::{Position, Structure};
+
+const SLOTS: usize = 1 << 14;
+const LIMIT: i32 = 1024;
+
+/// Our last move and the opponent's answer.
+pub(super) type LastMoves = [PieceTo; 2];
+
+#[derive(Zeroable)]
+pub(super) struct Correction {
+    by_structure: [[[Merit<LIMIT>; 2]; SLOTS]; Structure::GROUPS],
+    by_moves: [Merit<LIMIT>; SLOTS],
+}
+
+#[inline(always)]
+fn slot(position: &Position, group: usize) -> usize {
+    usize::from(position.structure().group(group)) % SLOTS
+}
+
+/// Few pairs of moves ever occur, so they share a table that is small enough to stay in the cache.
+#[inline(always)]
+fn moves_slot([ours, theirs]: LastMoves) -> usize {
+    (ours.index() * (PieceTo::COUNT + 1) + theirs.index()) % SLOTS
+}
+
+impl Correction {
+    #[inline(always)]
+    pub fn of(
+        &self,
+        position: &Position,
+        [ours, theirs]: LastMoves,
+        parameters: &Parameters,
+    ) -> i32 {
+        let of_group = |group: usize| {
+            self.by_structure[group][slot(position, group)][position.side_to_move()].get()
+        };
+        (parameters.correction_pawn_weight() * of_group(0)
+            + parameters.correction_piece_weight() * (of_group(1) + of_group(2) + of_group(3))
+            + parameters.correction_move_weight() * self.by_moves[moves_slot([ours, theirs])].get())
+            / LIMIT
+    }
+
+    /// A search `plies` deep has scored `error` above the corrected evaluation.
+    pub fn learn(
+        &mut self,
+        position: &Position,
+        [ours, theirs]: LastMoves,
+        error: i32,
+        plies: i32,
+        parameters: &Parameters,
+    ) {
+        let bonus = (error.clamp(-LIMIT, LIMIT) * plies * parameters.correction_rate() / LIMIT)
+            .clamp(-LIMIT / 4, LIMIT / 4);
+        for (group, table) in self.by_structure.iter_mut().enumerate() {
+            table[slot(position, group)][position.side_to_move()].reward(bonus);
+        }
+        if ours.index() != PieceTo::NONE.index() && theirs.index() != PieceTo::NONE.index() {
+            self.by_moves[moves_slot([ours, theirs])].reward(bonus);
+        }
+    }
+}

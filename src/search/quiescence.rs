@@ -1,0 +1,120 @@
+//! The quiescence search: past the horizon, captures are played out until the position is calm
+//! enough for its static evaluation to be believed.
+
+use super::Parameters;
+use super::assessment::Evals;
+use super::history::MoveSlots;
+use super::node::{Node, NodeKind, Searched};
+use super::picker::{Picker, Scope};
+use super::searcher::Searcher;
+use super::table::Entry;
+use super::threats::Threats;
+use crate::chess::{Move, Position};
+use crate::score::{Bound, Score};
+
+impl Searcher<'_> {
+    pub fn quiescence<K: NodeKind>(&mut self, position: &Position, node: Node) -> Searched {
+        if let Some(score) = self.settled_by_rule::<K>(position, &node) {
+            return Ok(score);
+        }
+        let entry = self.table.probe(position.key(), node.ply);
+        if !K::PV
+            && let Some(score) = entry.and_then(|entry| entry.answer(position, &node))
+        {
+            return Ok(score);
+        }
+        let evals =
+            (!position.in_check()).then(|| self.evaluate(position, node.ply, entry.as_ref()));
+        let mut record = Entry {
+            best_move: None,
+            result: None,
+            raw_eval: evals.unwrap_or_default().raw,
+            depth: 0,
+            was_pv: entry.is_some_and(|entry| entry.was_pv),
+        };
+        // Out of check, the side to move may "stand pat" and capture nothing.
+        if let Some(Evals { estimate, .. }) = evals
+            && estimate >= node.beta
+        {
+            if entry.is_none() {
+                self.table.store(position.key(), node.ply, record);
+            }
+            return Ok(self.parameters.cautious(estimate, &node));
+        }
+        let table_move = entry.and_then(|entry| entry.best_move);
+        let (score, best_move) = self.search_captures::<K>(position, node, evals, table_move)?;
+        let bound = if score >= node.beta { Bound::Lower } else { Bound::Upper };
+        (record.best_move, record.result) = (best_move, Some((score, bound)));
+        self.table.store(position.key(), node.ply, record);
+        Ok(score)
+    }
+
+    /// Searches the noisy moves, or in check (where there are no `evals`) the evasions.
+    #[inline(always)]
+    fn search_captures<K: NodeKind>(
+        &mut self,
+        position: &Position,
+        mut node: Node,
+        evals: Option<Evals>,
+        table_move: Option<Move>,
+    ) -> Searched<(Score, Option<Move>)> {
+        let mut best = (evals.map_or(Score::mated_at(node.ply), |evals| evals.estimate), None);
+        node.alpha = node.alpha.max(evals.map_or(-Score::INFINITE, |evals| evals.estimate));
+        let scope = if evals.is_some() { Scope::Noisy } else { Scope::All };
+        let mut picker = Picker::new(scope, table_move, None);
+        let (threats, context) = (Threats::default(), self.context(node.ply));
+        while let Some(mv) = picker.next(&self.guide(position, &threats, context)) {
+            if !best.0.is_loss() && self.parameters.is_hopeless(position, &node, evals, mv) {
+                continue;
+            }
+            self.count_node()?;
+            let mut child = position.clone();
+            self.make_move(
+                position,
+                node.ply,
+                MoveSlots::new(position, mv, threats.all),
+                &mut child,
+            );
+            let score = -self.quiescence::<K>(&child, node.child(node.depth))?;
+            best.0 = best.0.max(score);
+            if score > node.alpha {
+                (best.1, node.alpha) = (Some(mv), score);
+                self.record_line::<K>(&node, mv, score);
+                if score >= node.beta {
+                    break;
+                }
+            }
+            // One way out of check is enough to show that it is not mate.
+            if !best.0.is_loss() {
+                picker.skip_quiet_moves();
+            }
+        }
+        Ok(best)
+    }
+}
+
+impl Parameters {
+    /// An unsearched score above beta, pulled part of the way back to it.
+    #[inline(always)]
+    fn cautious(&self, estimate: Score, node: &Node) -> Score {
+        if node.beta.is_proven() {
+            estimate
+        } else {
+            estimate.towards(node.beta, self.guess_caution())
+        }
+    }
+
+    /// A capture that loses material, or that wins none while we are well short of alpha.
+    #[inline(always)]
+    fn is_hopeless(
+        &self,
+        position: &Position,
+        node: &Node,
+        evals: Option<Evals>,
+        mv: Move,
+    ) -> bool {
+        let is_behind = evals
+            .is_some_and(|evals| evals.corrected + self.quiescence_futility_margin() <= node.alpha);
+        !position.exchange_gains(mv, if is_behind { 1 } else { -self.quiescence_exchange_margin() })
+    }
+}

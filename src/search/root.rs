@@ -1,0 +1,93 @@
+//! The bookkeeping of the root: which moves may be searched, and what each has cost.
+
+use crate::chess::{Key, Move, Position};
+use crate::score::{Ply, Score};
+
+/// A line with the score that one search of the root gave it.
+#[derive(Clone)]
+pub(super) struct Variation {
+    pub moves: Vec<Move>,
+    pub score: Score,
+}
+
+struct RootMove {
+    mv: Move,
+    nodes: u64,
+    /// It heads a better line of this iteration, so later lines leave it out.
+    is_taken: bool,
+}
+
+pub(super) struct RootMoves {
+    moves: Vec<RootMove>,
+    legal_count: usize,
+    /// The last line to raise alpha in the present search of the root.
+    pub leader: Option<Variation>,
+    /// The previous best line, each move with the key of the position that it is played in.
+    guide: Vec<(Key, Move)>,
+}
+
+impl RootMoves {
+    /// The legal moves among `wanted`, or all legal moves if there are none.
+    pub fn new(position: &Position, wanted: &[Move]) -> RootMoves {
+        let mut legal = position.legal_moves();
+        let legal_count = legal.len();
+        if legal.iter().any(|mv| wanted.contains(mv)) {
+            legal.retain(|mv| wanted.contains(mv));
+        }
+        let moves =
+            legal.into_iter().map(|mv| RootMove { mv, nodes: 0, is_taken: false }).collect();
+        RootMoves { moves, legal_count, leader: None, guide: Vec::new() }
+    }
+
+    pub fn all(&self) -> impl ExactSizeIterator<Item = Move> {
+        self.moves.iter().map(|root_move| root_move.mv)
+    }
+
+    pub fn allows(&self, mv: Move) -> bool {
+        self.moves.iter().any(|root_move| root_move.mv == mv && !root_move.is_taken)
+    }
+
+    /// Whether some legal move is being left out.
+    pub fn is_partial(&self) -> bool {
+        self.moves.iter().filter(|root_move| !root_move.is_taken).count() < self.legal_count
+    }
+
+    /// Leaves out the first moves of these lines, and no others.
+    pub fn exclude(&mut self, better: &[Variation]) {
+        for root_move in &mut self.moves {
+            root_move.is_taken = better.iter().any(|line| line.moves[0] == root_move.mv);
+        }
+    }
+
+    /// Has the next search try this line first.
+    pub fn follow(&mut self, root: &Position, line: &[Move]) {
+        self.guide.clear();
+        let mut position = root.clone();
+        for &mv in line {
+            self.guide.push((position.key(), mv));
+            position = position.after(mv);
+        }
+    }
+
+    /// The previous best line's move, if the search is still on that line.
+    #[inline(always)]
+    pub fn guide_move(&self, position: &Position, ply: Ply) -> Option<Move> {
+        self.guide.get(ply.index()).filter(|(key, _)| *key == position.key()).map(|&(_, mv)| mv)
+    }
+
+    pub fn charge(&mut self, mv: Move, nodes: u64) {
+        if let Some(root_move) = self.moves.iter_mut().find(|root_move| root_move.mv == mv) {
+            root_move.nodes += nodes;
+        }
+    }
+
+    /// The share of all nodes that went into this move.
+    pub fn effort(&self, mv: Move) -> f64 {
+        let own = self
+            .moves
+            .iter()
+            .find(|root_move| root_move.mv == mv)
+            .map_or(0, |root_move| root_move.nodes);
+        own as f64 / self.moves.iter().map(|root_move| root_move.nodes).sum::<u64>().max(1) as f64
+    }
+}

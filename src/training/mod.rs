@@ -1,0 +1,11 @@
+//! Learning from self-play: the games, their file format, and the fitting of weights to them.
+
+pub mod datafile;
+pub mod datagen;
+pub mod record;
+pub mod tuner;
+
+/// The logistic function, which turns a score into an expected result.
+fn sigmoid(x: f32) -> f32 {
+    1.0 / (1.0 + (-x).exp())
+}

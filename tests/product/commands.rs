@@ -1,0 +1,99 @@
+//! The commands that count, measure and make data.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::{failure, output, sample};
+
+#[test]
+fn perft_prints_plain_counts() {
+    let here = Path::new(".");
+    assert_eq!(
+        output(here, &["perft", "4", "--no-bulk", "--threads", "2"]),
+        "Nodes searched: 197281\n"
+    );
+    let divided = output(here, &["perft", "2", "--divide", "--hash", "0", "--moves", "e4", "e7e5"]);
+    assert!(
+        divided.starts_with("a2a3: 29\n") && divided.ends_with("\n\nNodes searched: 835\n"),
+        "{divided}"
+    );
+    assert!(failure(here, &["perft", "2", "--fen", "8/8 w"]).contains("2 ranks"));
+    assert!(failure(here, &["perft", "2", "--moves", "e5"]).contains("e5 is not legal"));
+    assert!(failure(here, &["perft", "99"]).contains("0..=20"));
+}
+
+#[test]
+fn a_perft_suite_fails_on_a_wrong_count_or_a_bad_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = "4k3/8/8/8/8/8/8/4K2R w K - 0 1 ;D1 15 ;D2 66 ;D3 9\r\n";
+    fs::write(folder.path().join("suite.epd"), format!("\u{FEFF}# a comment\r\n{line}")).unwrap();
+    fs::write(folder.path().join("bad.epd"), format!("{line}nonsense w\n")).unwrap();
+    assert_eq!(
+        output(folder.path(), &["perft", "2", "--suite", "suite.epd"]),
+        "perft: 2 passed, 0 failed\n"
+    );
+    assert!(
+        failure(folder.path(), &["perft", "3", "--suite", "suite.epd"]).contains("1 of the counts")
+    );
+    assert!(
+        failure(folder.path(), &["perft", "2", "--suite", "bad.epd"]).contains("bad.epd, line 2")
+    );
+    assert!(
+        failure(folder.path(), &["perft", "2", "--suite", "absent.epd"]).contains("absent.epd")
+    );
+}
+
+#[test]
+fn bench_counts_the_same_nodes_every_time() {
+    let [first, second] = [(); 2].map(|()| output(Path::new("."), &["bench", "6"]));
+    let words =
+        |text: &str| text.lines().last().unwrap().split(' ').map(str::to_owned).collect::<Vec<_>>();
+    assert_eq!(words(&first)[..2], words(&second)[..2]);
+    assert!(
+        matches!(&words(&first)[..], [nodes, unit, _, rate] if nodes.parse::<u64>().is_ok() && unit == "nodes" && rate == "nps")
+    );
+}
+
+#[test]
+fn datagen_is_seeded_appends_after_damage_and_feeds_the_tuner() {
+    let folder = tempfile::tempdir().unwrap();
+    let (here, file) = (folder.path(), |name| folder.path().join(name));
+    let generate = |name| {
+        output(
+            here,
+            &[
+                "datagen",
+                name,
+                "--positions",
+                "150",
+                "--nodes",
+                "200",
+                "--threads",
+                "1",
+                "--seed",
+                "7",
+            ],
+        )
+    };
+    generate("a.cpg");
+    let (whole, positions) =
+        (fs::read(file("a.cpg")).unwrap(), output(here, &["data", "a.cpg", "--text"]));
+    fs::write(file("b.cpg"), &whole[..20]).unwrap();
+    generate("b.cpg");
+    assert_eq!(fs::read(file("b.cpg")).unwrap()[20..], whole);
+    assert_eq!(output(here, &["data", "b.cpg", "--text"]), positions);
+
+    output(here, &["tune", "a.cpg", "--epochs", "2", "--output", "weights.rs"]);
+    assert!(fs::read_to_string(file("weights.rs")).unwrap().contains("// BISHOP_PAIR\n    ["));
+    assert!(
+        failure(here, &["datagen", "weights.rs", "--positions", "1"])
+            .contains("not a file of self-play games")
+    );
+    assert!(failure(here, &["data", "weights.rs"]).contains("weights.rs"));
+}
+
+#[test]
+fn games_of_format_version_1_still_read() {
+    let text = output(Path::new("."), &["data", &sample("games-v1.cpg"), "--text"]);
+    assert_eq!(text, fs::read_to_string(sample("games-v1.txt")).unwrap());
+}

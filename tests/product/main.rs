@@ -1,0 +1,8 @@
+//! The product from outside, as one test program so that it is linked only once.
+
+mod commands;
+mod layering;
+mod matches;
+mod rules;
+mod support;
+mod uci;

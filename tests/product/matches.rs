@@ -1,0 +1,158 @@
+//! `caponier match`, with real engines and with broken ones.
+
+use std::fs;
+
+use crate::support::{BINARY, failure, output, sample};
+
+#[test]
+fn a_match_plays_both_colours_and_resumes() {
+    let folder = tempfile::tempdir().unwrap();
+    let common = [
+        "match",
+        BINARY,
+        BINARY,
+        "--tc",
+        "nodes=4000",
+        "--tc2",
+        "nodes=50",
+        "--state",
+        "s.json",
+        "--pgn",
+        "g.pgn",
+    ];
+    let play = |games| output(folder.path(), &[&common[..], &["--games", games]].concat());
+    assert!(play("2").contains("Games: 2 "));
+    let resumed = play("6");
+    assert!(resumed.contains("Games: 6 ") && resumed.contains("Elo: +"), "{resumed}");
+    let pgn = fs::read_to_string(folder.path().join("g.pgn")).unwrap();
+    let count = |tag: &str, engine: &str| {
+        pgn.lines().filter(|line| line.starts_with(tag) && line.contains(engine)).count()
+    };
+    assert_eq!((count("[White", "(1)"), count("[Black", "(1)")), (3, 3));
+    assert!(
+        failure(folder.path(), &[&common[..], &["--chess960"]].concat()).contains("other settings")
+    );
+}
+
+#[test]
+fn a_state_of_format_version_1_still_resumes() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(sample("match-v1.json"), folder.path().join("s.json")).unwrap();
+    let result = output(
+        folder.path(),
+        &[
+            "match",
+            "new",
+            "old",
+            "--tc",
+            "1+0.01",
+            "--option1",
+            "Hash=8",
+            "--games",
+            "4",
+            "--state",
+            "s.json",
+        ],
+    );
+    assert!(
+        result.contains("Games: 4 (won 2, drawn 1, lost 1); pairs [0, 0, 1, 1, 0]"),
+        "{result}"
+    );
+    assert!(result.contains("losses on time 0/1"), "{result}");
+}
+
+#[test]
+fn a_match_that_cannot_be_what_was_asked_does_not_start() {
+    let here = std::path::Path::new(".");
+    assert!(failure(here, &["match", BINARY, "./no-such-engine"]).contains("no-such-engine"));
+    assert!(
+        failure(here, &["match", BINARY, BINARY, "--option2", "Hsah=8"])
+            .contains("no option \"Hsah\"")
+    );
+    assert!(
+        failure(here, &["match", BINARY, BINARY, "--option2", "Hash=0"]).contains("Hash must be")
+    );
+}
+
+#[cfg(unix)]
+mod broken_engines {
+    use std::os::unix::fs::PermissionsExt;
+    use std::path::Path;
+    use std::process::{Command, Stdio};
+    use std::time::Instant;
+
+    use super::*;
+    use crate::support::PATIENCE;
+
+    /// Writes an engine that shakes hands properly, and runs `on_go` when asked to move.
+    fn write_engine(folder: &Path, on_go: &str) {
+        let script = format!(
+            "#!/bin/sh\nwhile read -r word rest; do case $word in\nuci) echo uciok;;\nisready) echo readyok;;\ngo) {on_go};;\nesac; done\n"
+        );
+        fs::write(folder.join("broken"), script).unwrap();
+        fs::set_permissions(folder.join("broken"), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    #[test]
+    fn each_fault_is_counted_apart_and_the_match_goes_on() {
+        for (on_go, counted) in [
+            ("exit 3", "crashes 0/2"),
+            ("echo bestmove a1a1", "illegal moves 0/2"),
+            ("sleep 0.2; echo bestmove e2e4", "losses on time 0/2"),
+            ("sleep 100", "hangs 0/2"),
+        ] {
+            let folder = tempfile::tempdir().unwrap();
+            write_engine(folder.path(), on_go);
+            let pace = if counted.starts_with(['l', 'h']) { "0.05" } else { "60" };
+            let result = output(
+                folder.path(),
+                &[
+                    "match",
+                    BINARY,
+                    "./broken",
+                    "--tc",
+                    "nodes=50",
+                    "--tc2",
+                    pace,
+                    "--games",
+                    "2",
+                    "--concurrency",
+                    "1",
+                ],
+            );
+            assert!(result.contains("won 2") && result.contains(counted), "{result}");
+        }
+    }
+
+    #[test]
+    fn ctrl_c_prints_the_result_and_leaves_no_child() {
+        let folder = tempfile::tempdir().unwrap();
+        write_engine(folder.path(), "echo $$ > pid.new; mv pid.new pid; exec sleep 100");
+        let arguments = ["match", "./broken", "./broken", "--tc", "500", "--concurrency", "1"];
+        let child = Command::new(BINARY)
+            .current_dir(folder.path())
+            .args(arguments)
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let started = Instant::now();
+        while !folder.path().join("pid").exists() && started.elapsed() < PATIENCE {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        let signal = |name: &str, pid: &str| {
+            Command::new("sh")
+                .args(["-c", &format!("kill -{name} {pid}")])
+                .output()
+                .unwrap()
+                .status
+                .success()
+        };
+        assert!(signal("INT", &child.id().to_string()));
+        assert!(
+            String::from_utf8(child.wait_with_output().unwrap().stdout)
+                .unwrap()
+                .contains("Games: 0 ")
+        );
+        assert!(!signal("0", &fs::read_to_string(folder.path().join("pid")).unwrap()));
+    }
+}
