@@ -1,10 +1,14 @@
-//! Finds the magic numbers and writes every attack table and Zobrist key as Rust source, so that
-//! nothing is pasted in and nothing is computed when the engine starts.
+//! Finds the magic numbers, writes every attack table and Zobrist key as Rust source, and solves
+//! the endings of three men, so that nothing is pasted in or computed when the engine starts.
 
 #[path = "src/codegen/geometry.rs"]
 mod geometry;
+#[path = "src/endgame/layout.rs"]
+mod layout;
 #[path = "src/codegen/magics.rs"]
 mod magics;
+#[path = "src/codegen/retrograde.rs"]
+mod retrograde;
 
 use std::path::PathBuf;
 use std::{env, fs, io};
@@ -20,9 +24,21 @@ const ZOBRIST_SEED: u64 = 2;
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rerun-if-changed=src/codegen");
+    println!("cargo::rerun-if-changed=src/endgame/layout.rs");
+    choose_network()?;
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     fs::write(out.join("attacks.rs"), step_tables() + &slider_tables())?;
+    fs::write(out.join("endings.bin"), retrograde::tables())?;
     fs::write(out.join("zobrist.rs"), zobrist_keys())
+}
+
+/// The network to build in is the committed one, unless `EVALFILE` names another.
+fn choose_network() -> io::Result<()> {
+    println!("cargo::rerun-if-env-changed=EVALFILE");
+    let chosen = env::var_os("EVALFILE").filter(|path| !path.is_empty());
+    let path = std::path::absolute(chosen.unwrap_or_else(|| "src/eval/nnue/default.nnue".into()))?;
+    println!("cargo::rustc-env=CAPONIER_NETWORK={}", path.display());
+    Ok(())
 }
 
 fn per_square<T>(entry: impl FnMut(usize) -> T) -> Vec<T> {

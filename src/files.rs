@@ -56,11 +56,13 @@ pub struct TextLine {
 pub struct Lines<R> {
     source: R,
     after_return: bool,
+    /// An error ends the lines, since it would only come again.
+    has_failed: bool,
 }
 
 impl<R: BufRead> Lines<R> {
     pub fn new(source: R) -> Lines<R> {
-        Lines { source, after_return: false }
+        Lines { source, after_return: false, has_failed: false }
     }
 
     fn read_line(&mut self) -> io::Result<Option<TextLine>> {
@@ -103,7 +105,10 @@ impl<R: BufRead> Iterator for Lines<R> {
     type Item = io::Result<TextLine>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.read_line().transpose()
+        if self.has_failed {
+            return None;
+        }
+        self.read_line().inspect_err(|_| self.has_failed = true).transpose()
     }
 }
 

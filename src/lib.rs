@@ -15,6 +15,12 @@ mod score;
 
 pub mod notation;
 
+mod interop;
+
+mod book;
+
+mod endgame;
+
 mod eval;
 
 mod search;

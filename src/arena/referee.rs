@@ -70,11 +70,7 @@ impl Ending {
     pub fn record_in(&self, pgn: &mut PgnGame) {
         pgn.set_result(Some(self.result));
         pgn.set_tag("Termination", self.termination);
-        let line = &mut pgn.main_line;
-        line.moves
-            .last_mut()
-            .map_or(&mut line.comments, |last| &mut last.comments)
-            .push(self.reason.clone());
+        pgn.main_line.last_comments().push(self.reason.clone());
     }
 }
 

@@ -15,7 +15,7 @@ struct Counter<'a> {
 }
 
 impl Position {
-    pub(super) fn count_legal_moves(&self) -> usize {
+    pub(crate) fn count_legal_moves(&self) -> usize {
         count_moves(&self.board, self.side_to_move, self.castling_rooks, self.en_passant)
     }
 
@@ -24,7 +24,7 @@ impl Position {
     pub(super) fn count_replies(&self, mv: Move, opponent: Color) -> usize {
         let mut board = self.board;
         self.move_pieces(mv, &mut board);
-        count_moves(&board, opponent, self.castling_rooks_after(mv), self.skipped_square(mv))
+        count_moves(&board, opponent, self.castling_rooks_after(mv), mv.skipped_square())
     }
 }
 

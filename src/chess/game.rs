@@ -1,8 +1,9 @@
 //! A game: a position together with the moves that led to it, and how it ends.
 
+use std::collections::HashSet;
 use std::fmt;
 
-use super::{Color, IllegalMove, Key, Move, Position};
+use super::{Color, IllegalMove, Key, Move, PieceKind, Position};
 
 /// How a game has ended by the rules. Draws that a player could claim count as made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,13 +104,29 @@ impl Game {
         } else if position.is_drawn_by_fifty_moves() {
             Some(Outcome::FiftyMoves)
         } else {
-            (self.earlier_occurrences() >= 2).then_some(Outcome::Repetition)
+            (self.occurrences_of(position) >= 2).then_some(Outcome::Repetition)
         }
     }
 
-    /// How often the present position has stood before.
-    pub(crate) fn earlier_occurrences(&self) -> usize {
-        self.repeatable_keys().iter().filter(|&&key| key == self.position.key()).count()
+    /// The position before each move, and then the present one.
+    pub(crate) fn positions(&self) -> impl Iterator<Item = Position> {
+        self.start.along(&self.moves)
+    }
+
+    /// What the last move took.
+    pub(crate) fn last_capture(&self) -> Option<PieceKind> {
+        self.positions().nth(self.moves.len().checked_sub(1)?)?.victim(*self.moves.last()?)
+    }
+
+    /// How often a position has stood before the present one.
+    pub(crate) fn occurrences_of(&self, position: &Position) -> usize {
+        self.repeatable_keys().iter().filter(|&&key| key == position.key()).count()
+    }
+
+    /// Whether any position has stood twice since the last capture or pawn move.
+    pub(crate) fn has_repeated(&self) -> bool {
+        let mut seen = HashSet::from([self.position.key()]);
+        !self.repeatable_keys().iter().all(|&key| seen.insert(key))
     }
 
     /// The keys of the earlier positions since the last capture or pawn move, oldest first.

@@ -2,7 +2,9 @@
 
 use super::PieceKind::{King, Pawn};
 use super::moves::Flag;
-use super::{Bitboard, Castling, Move, MoveList, Piece, Position, Rank, attacks};
+use super::{
+    Bitboard, Castling, Move, MoveList, Piece, PieceKind, Position, Rank, Square, attacks,
+};
 
 /// A move was played in a position where it is not legal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,6 +25,26 @@ impl Position {
     /// The position after a move.
     pub fn play(&self, mv: Move) -> Result<Position, IllegalMove> {
         if self.is_legal(mv) { Ok(self.after(mv)) } else { Err(IllegalMove(mv)) }
+    }
+
+    /// The legal move from one square to another, castling aside.
+    #[inline(always)]
+    pub(crate) fn move_between(
+        &self,
+        from: Square,
+        to: Square,
+        promotion: Option<PieceKind>,
+    ) -> Option<Move> {
+        let (is_pawn, plain) =
+            (self.kinds[from]? == Pawn, Flag::capture_if(self.kinds[to].is_some()));
+        let flag = match promotion {
+            Some(Pawn | King) => return None,
+            Some(kind) => plain.promoting_to(kind),
+            None if is_pawn && self.en_passant == Some(to) => Flag::EN_PASSANT,
+            None if is_pawn && from.distance(to) == 2 => Flag::DOUBLE_PUSH,
+            None => plain,
+        };
+        (from != to).then(|| Move::new(from, to, flag)).filter(|&mv| self.is_legal(mv))
     }
 
     /// Both stages of the generator.

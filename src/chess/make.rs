@@ -2,7 +2,6 @@
 
 use super::PieceKind::{King, Pawn, Rook};
 use super::board::Board;
-use super::moves::Flag;
 use super::{Bitboard, Castling, Key, Move, Piece, Position, Rank, Square};
 
 /// Something that follows the pieces as a move lifts them and puts them down.
@@ -71,17 +70,19 @@ impl Position {
         self.castling_rooks & !(disturbed | Bitboard::of(mv.to()))
     }
 
-    /// The square that a pawn's double step passes over.
-    #[inline(always)]
-    pub(super) fn skipped_square(&self, mv: Move) -> Option<Square> {
-        (mv.flag() == Flag::DOUBLE_PUSH).then(|| mv.from().forward(self.side_to_move))
-    }
-
     /// The position after a move that is known to be legal.
     pub(crate) fn after(&self, mv: Move) -> Position {
         let mut next = self.clone();
         self.make_on_copy(mv, &mut next);
         next
+    }
+
+    /// This position, and then the one after each of some legal moves.
+    pub(crate) fn along<'a>(&self, moves: &'a [Move]) -> impl Iterator<Item = Position> + use<'a> {
+        let mut moves = moves.iter();
+        std::iter::successors(Some(self.clone()), move |position| {
+            Some(position.after(*moves.next()?))
+        })
     }
 
     /// Makes a legal move on a fresh copy of this position. Hot loops use this and not `after`,
@@ -93,7 +94,7 @@ impl Position {
         copy.key ^= Key::castling(self.castling_rooks ^ copy.castling_rooks);
         let is_irreversible = mv.is_capture() | (self.mover(mv).kind == Pawn);
         self.pass_turn(copy, is_irreversible);
-        if let Some(target) = self.skipped_square(mv) {
+        if let Some(target) = mv.skipped_square() {
             copy.offer_en_passant(target);
         }
     }

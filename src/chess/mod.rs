@@ -43,9 +43,10 @@ pub(crate) use castling::{Castling, Wing};
 pub(crate) use chess960::ARRANGEMENTS;
 pub(crate) use exchange::exchange_value;
 pub(crate) use generate::{MAX_MOVES, MoveList};
+pub(crate) use make::PieceTracker;
 pub(crate) use perft::MAX_PERFT_DEPTH;
 pub(crate) use position::FIFTY_MOVE_PLIES;
-pub(crate) use setup::Setup;
+pub(crate) use setup::{MAX_MEN_PER_SIDE, Setup};
 pub(crate) use zobrist::{Key, Structure};
 
 /// Lets an array with one element for each value of a type be indexed by that type.

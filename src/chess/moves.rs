@@ -117,6 +117,13 @@ impl Move {
         self.is_capture() || self.flag().0 == Flag::QUIET.promoting_to(PieceKind::Queen).0
     }
 
+    /// The square that a pawn's double step passes over.
+    #[inline(always)]
+    pub(crate) fn skipped_square(self) -> Option<Square> {
+        (self.flag() == Flag::DOUBLE_PUSH)
+            .then(|| Square::from_index((self.from().index() + self.to().index()) / 2))
+    }
+
     /// Where the captured piece stands.
     #[inline(always)]
     pub(crate) const fn capture_square(self) -> Square {

@@ -54,7 +54,6 @@ impl Rank {
     pub(crate) const SECOND: Rank = Rank(1);
     pub(crate) const THIRD: Rank = Rank(2);
     pub(crate) const SIXTH: Rank = Rank(5);
-    pub(crate) const SEVENTH: Rank = Rank(6);
     pub(crate) const EIGHTH: Rank = Rank(7);
 
     /// The ranks from the first to the eighth.

@@ -1,6 +1,7 @@
 //! Arguments that several commands share.
 
 use std::num::NonZero;
+use std::path::{Path, PathBuf};
 use std::thread;
 
 use anyhow::Context;
@@ -59,4 +60,19 @@ pub fn game_from(fen: Option<&str>, moves: &[String]) -> anyhow::Result<Game> {
     let mut game = Game::new(start);
     notation::play_moves(&mut game, moves.iter().flat_map(|words| words.split_whitespace()))?;
     Ok(game)
+}
+
+/// Refuses an output that would replace one of the inputs, under any of its names.
+pub fn ensure_not_an_input(output: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
+    let is_same = |input: &PathBuf| {
+        input
+            .canonicalize()
+            .is_ok_and(|input| output.canonicalize().is_ok_and(|output| input == output))
+    };
+    anyhow::ensure!(
+        !inputs.iter().any(is_same),
+        "{} is also an input, and would be overwritten",
+        output.display()
+    );
+    Ok(())
 }

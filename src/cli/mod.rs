@@ -3,12 +3,15 @@
 
 mod arguments;
 mod bench;
+mod book;
 mod data;
 mod datagen;
 mod matches;
 mod perft;
 mod progress;
+mod train;
 mod tune;
+mod wdl;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -19,7 +22,7 @@ use crate::protocol;
 
 /// A strong chess engine that can be read.
 ///
-/// With no command it speaks UCI, as chess GUIs expect. Type `help` there to see what it takes.
+/// With no command it speaks UCI or the XBoard protocol, as chess GUIs expect. Type `help` there to see what it takes.
 #[derive(Parser)]
 #[command(name = "caponier", version)]
 struct Cli {
@@ -31,10 +34,14 @@ struct Cli {
 enum Command {
     Perft(perft::Arguments),
     Bench(bench::Arguments),
+    #[command(subcommand)]
+    Book(book::Arguments),
     Match(Box<matches::Arguments>),
     Datagen(datagen::Arguments),
     Data(data::Arguments),
     Tune(tune::Arguments),
+    Train(train::Arguments),
+    Wdl(wdl::Arguments),
 }
 
 /// Runs the program with the process's arguments.
@@ -46,6 +53,9 @@ pub fn main() -> ExitCode {
         Some(Command::Bench(arguments)) => arguments.run(),
         Some(Command::Datagen(arguments)) => arguments.run(),
         Some(Command::Data(arguments)) => arguments.run(),
+        Some(Command::Train(arguments)) => arguments.run(),
+        Some(Command::Wdl(arguments)) => arguments.run(),
+        Some(Command::Book(arguments)) => arguments.run(),
         Some(Command::Tune(arguments)) => arguments.run(),
     };
     match result {

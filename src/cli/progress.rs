@@ -1,5 +1,6 @@
 //! Progress on standard error: a bar at a terminal, and a line now and then in a log.
 
+use std::io::{self, Write};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -50,6 +51,16 @@ impl Progress {
             ));
         }
         self.bar.set_message(message);
+    }
+
+    /// Writes a result to standard output, without the bar running into it.
+    pub fn print(&self, text: &str) -> io::Result<()> {
+        self.bar.suspend(|| io::stdout().write_all(text.as_bytes()))
+    }
+
+    pub fn warn(&self, message: impl std::fmt::Display) {
+        let text = format!("warning: {message}");
+        self.bar.suspend(|| note(text));
     }
 
     /// Takes the bar away, and returns how far it got.

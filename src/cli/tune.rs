@@ -27,12 +27,13 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
     /// How much the game's result counts in the target, beside the search's score
-    #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = arguments::fraction)]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.25, value_parser = arguments::fraction)]
     result_weight: f64,
 }
 
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
+        arguments::ensure_not_an_input(&self.output, &self.files)?;
         // The output is opened first, so that a wrong path is refused before the work is done.
         files::replace(&self.output, |out| Ok(out.write_all(self.fit()?.source().as_bytes())?))
     }

@@ -13,6 +13,7 @@
 
 mod bench;
 mod log;
+mod opening;
 mod options;
 
 use std::sync::{Arc, RwLock};
@@ -20,24 +21,36 @@ use std::{io, thread};
 
 pub use options::OptionError;
 
-pub use crate::score::{Bound, Evaluation};
+pub use crate::score::{Bound, Chances, Evaluation};
 pub use crate::search::{Clock, Limits, Line, Progress, Report, Signals};
 
 pub(crate) use bench::BENCH_DEPTH;
 pub(crate) use log::Log;
 pub(crate) use options::{EngineOption, Kind, MAX_HASH, MAX_THREADS};
 
-use crate::chess::{Game, Position, Variant};
+use opening::Opening;
+
+use crate::chess::{Game, Move, Position, Variant};
+use crate::endgame::Syzygy;
 use crate::eval::Evaluator;
-use crate::eval::classical::Trace;
+use crate::eval::nnue::Network;
 use crate::memory;
-use crate::score::Ply;
 use crate::search::{self, Job, Settings, Table, Worker};
 
 /// The engine's name and version, as GUIs show it.
 pub(crate) const NAME: &str = concat!("Caponier ", env!("CARGO_PKG_VERSION"));
 
 const DEFAULT_HASH: usize = 16;
+/// A book move is searched this much, to give it a score and an expected reply.
+const BOOK_NODES: u64 = 1000;
+/// Notices that nobody collects are dropped beyond this many.
+const MOST_NOTICES: usize = 32;
+
+/// Something that the user should hear of, although the engine carries on.
+pub(crate) enum Notice {
+    Remark(String),
+    Fault(String),
+}
 
 /// A chess engine, with its options and what it has learned in the present game.
 pub struct Engine {
@@ -46,6 +59,14 @@ pub struct Engine {
     /// One for each thread.
     workers: Vec<Worker>,
     settings: Settings,
+    network: Arc<Network>,
+    uses_network: bool,
+    opening: Opening,
+    syzygy: Syzygy,
+    /// The folders that are open, unless there was a fault that is worth another try.
+    syzygy_path: Option<String>,
+    notices: Vec<Notice>,
+    pub(crate) shows_chances: bool,
     pub(crate) variant: Variant,
     pub(crate) log: Arc<Log>,
 }
@@ -57,10 +78,18 @@ impl Engine {
     }
 
     pub(crate) fn with_hash(hash_megabytes: usize) -> io::Result<Engine> {
+        let network = Arc::new(Network::embedded()?);
         Ok(Engine {
             table: Table::new(hash_megabytes)?,
             hash_megabytes,
-            workers: vec![Worker::new(Evaluator::new())?],
+            workers: vec![Worker::new(Evaluator::new(Some(network.clone())))?],
+            network,
+            uses_network: true,
+            opening: Opening::default(),
+            syzygy: Syzygy::default(),
+            syzygy_path: Some(String::new()),
+            notices: Vec::new(),
+            shows_chances: false,
             settings: Settings::default(),
             variant: Variant::Standard,
             log: Arc::default(),
@@ -93,24 +122,120 @@ impl Engine {
         signals: &Signals,
         mut observer: impl FnMut(Progress),
     ) -> Report {
-        let job = Job { game, limits, signals, settings: &self.settings };
-        search::search(&job, &mut self.table, &mut self.workers, &mut observer)
+        let book_limits = self
+            .book_move(game, limits)
+            .map(|mv| Limits { root_moves: vec![mv], ..Limits::nodes(BOOK_NODES) });
+        let is_from_book = book_limits.is_some();
+        let job = Job {
+            game,
+            limits: book_limits.as_ref().unwrap_or(limits),
+            signals,
+            settings: &self.settings,
+            syzygy: &self.syzygy,
+        };
+        let mut relay = |progress: Progress| {
+            if !is_from_book {
+                observer(progress);
+            }
+        };
+        Report {
+            is_from_book,
+            ..search::search(&job, &mut self.table, &mut self.workers, &mut relay)
+        }
+    }
+
+    /// The book is for play, never for analysis.
+    fn book_move(&mut self, game: &Game, limits: &Limits) -> Option<Move> {
+        if self.settings.is_analysis
+            || limits.are_absent()
+            || limits.is_analysis
+            || limits.mate.is_some()
+        {
+            return None;
+        }
+        self.opening.choose(game, limits).unwrap_or_else(|error| {
+            self.notify(Notice::Fault(error.to_string()));
+            None
+        })
+    }
+
+    /// The moves that the book could play here, with their weights.
+    pub(crate) fn book_moves(&self, game: &Game) -> Vec<(Move, u16)> {
+        self.opening.moves(game).unwrap_or_default()
+    }
+
+    fn notify(&mut self, notice: Notice) {
+        if self.notices.len() < MOST_NOTICES {
+            self.notices.push(notice);
+        }
+    }
+
+    pub(crate) fn take_notices(&mut self) -> Vec<Notice> {
+        std::mem::take(&mut self.notices)
     }
 
     /// What the position is worth to the side to move, without looking ahead.
     pub fn evaluate(&mut self, position: &Position) -> Evaluation {
         let evaluator = &mut self.workers[0].evaluator;
-        evaluator.set_root(position);
-        Evaluation::of(evaluator.evaluate(position, Ply::ROOT))
+        evaluator.win_model().evaluation(evaluator.evaluate_afresh(position), position)
     }
 
     /// The static evaluation, taken apart for a person to read.
     pub(crate) fn explain(&mut self, position: &Position) -> String {
-        Trace::of(position).to_string()
+        self.workers[0].evaluator.explain(position)
     }
 
     pub(crate) fn threads(&self) -> usize {
         self.workers.len()
+    }
+
+    fn new_evaluator(&self) -> Evaluator {
+        Evaluator::new(self.uses_network.then(|| self.network.clone()))
+    }
+
+    /// What was learned with one evaluation would mislead another.
+    fn change_evaluation(&mut self) {
+        for number in 0..self.workers.len() {
+            self.workers[number].evaluator = self.new_evaluator();
+        }
+        self.new_game();
+    }
+
+    fn use_network(&mut self, uses_network: bool) {
+        if std::mem::replace(&mut self.uses_network, uses_network) != uses_network {
+            self.change_evaluation();
+        }
+    }
+
+    fn load_network(&mut self, path: &str) -> io::Result<()> {
+        let network =
+            if path.is_empty() { Network::embedded() } else { Network::load(path.as_ref()) }?;
+        if network != *self.network {
+            self.network = Arc::new(network);
+            self.change_evaluation();
+        }
+        Ok(())
+    }
+
+    /// Whatever can be used is used, so a fault is only a notice.
+    fn open_syzygy(&mut self, folders: &str) {
+        if self.syzygy_path.as_deref() == Some(folders) {
+            return;
+        }
+        let found = self.syzygy.open(folders);
+        let summary = format!(
+            "Found {} WDL and {} DTZ Syzygy tables, for up to {} men",
+            found.wdl,
+            found.dtz,
+            self.syzygy.most_men()
+        );
+        self.notify(Notice::Remark(summary));
+        self.syzygy_path = found.faults.is_empty().then(|| folders.to_owned());
+        found
+            .faults
+            .into_iter()
+            .for_each(|fault| self.notify(Notice::Fault(format!("SyzygyPath: {fault}"))));
+        self.table.clear();
     }
 
     fn set_hash(&mut self, megabytes: usize) -> io::Result<()> {
@@ -126,7 +251,7 @@ impl Engine {
             memory::ensure_available(missing * Worker::BYTES)?;
             rehearse_threads(threads - 1)?;
             let added: io::Result<Vec<_>> =
-                (0..missing).map(|_| Worker::new(Evaluator::new())).collect();
+                (0..missing).map(|_| Worker::new(self.new_evaluator())).collect();
             self.workers.extend(added?);
         }
         self.workers.truncate(threads);

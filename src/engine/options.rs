@@ -4,8 +4,10 @@ use std::io;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
+use super::opening::DEFAULT_BOOK_DEPTH;
 use super::{DEFAULT_HASH, Engine};
 use crate::chess::Variant;
+use crate::endgame::MOST_MEN;
 use crate::files::excerpt;
 
 /// In megabytes.
@@ -30,7 +32,7 @@ pub enum OptionError {
         value: String,
     },
     /// The value asks for memory, threads or a file that cannot be had.
-    #[error("{name} was not changed: {cause}")]
+    #[error("{name} could not be set: {cause}")]
     Unavailable {
         /// The option.
         name: &'static str,
@@ -113,6 +115,26 @@ impl EngineOption {
                 engine.variant = if on { Variant::Chess960 } else { Variant::Standard };
             }),
             check("UCI_AnalyseMode", false, |engine, on| engine.settings.is_analysis = on),
+            check("UCI_ShowWDL", false, |engine, on| engine.shows_chances = on),
+            check("Use NNUE", true, Engine::use_network),
+            path("EvalFile", Engine::load_network),
+            check("OwnBook", false, |engine, on| engine.opening.is_enabled = on),
+            path("BookFile", |engine, path| engine.opening.open(path)),
+            spin("Book Depth", DEFAULT_BOOK_DEPTH.into(), 0..=255, |engine, moves| {
+                engine.opening.depth = moves as u16
+            }),
+            check("Best Book Move", false, |engine, on| engine.opening.plays_best = on),
+            path("SyzygyPath", |engine, folders| {
+                engine.open_syzygy(folders);
+                Ok(())
+            }),
+            spin("SyzygyProbeDepth", 1, 1..=100, |engine, plies| {
+                engine.syzygy.probe_depth = plies as i32
+            }),
+            spin("SyzygyProbeLimit", MOST_MEN as i64, 0..=MOST_MEN as i64, |engine, men| {
+                engine.syzygy.probe_limit = men as usize
+            }),
+            check("Syzygy50MoveRule", true, |engine, on| engine.syzygy.minds_fifty_moves = on),
             path("Debug Log File", |engine, path| engine.log.open(path)),
         ];
         options.into_iter().chain(search_parameters()).collect()

@@ -3,7 +3,9 @@
 use arrayvec::ArrayVec;
 
 use super::MoveError;
-use crate::chess::{Castling, Color, File, Move, PieceKind, Position, Rank, Square, Wing};
+use crate::chess::{
+    Bitboard, Castling, Color, File, Move, PieceKind, Position, Rank, Square, Wing,
+};
 use crate::files::excerpt;
 
 /// Writes a move in standard algebraic notation, if it is legal in this position.
@@ -63,6 +65,7 @@ pub(crate) fn numbered_line(start: &Position, moves: &[Move]) -> String {
 }
 
 /// What a text says about the move that it names.
+#[derive(PartialEq)]
 enum Description {
     Castling(Wing),
     Move {
@@ -75,38 +78,38 @@ enum Description {
 }
 
 impl Description {
-    fn fits(&self, position: &Position, mv: Move) -> bool {
-        match *self {
-            Description::Castling(wing) => mv.is_castling() && Castling::of(mv).wing() == wing,
-            Description::Move { kind, file, rank, to, promotion } => {
-                let from = mv.from();
-                let (mover, names_origin) =
-                    (position.mover(mv).kind, file.is_some() && rank.is_some());
-                // A pawn move that names no file goes straight on.
-                let file = file.or((mover == PieceKind::Pawn).then_some(to.file()));
-                mv.to() == to
-                    && !mv.is_castling()
-                    && kind.map_or(names_origin || mover == PieceKind::Pawn, |kind| kind == mover)
-                    && file.is_none_or(|file| file == from.file())
-                    && rank.is_none_or(|rank| rank == from.rank())
-                    && promotion.is_none_or(|kind| mv.promotion() == Some(kind))
+    /// The legal moves that fit. Two are enough to show that the text is ambiguous.
+    fn fitting_moves(&self, position: &Position) -> ArrayVec<Move, 2> {
+        let &Description::Move { kind, file, rank, to, promotion } = self else {
+            let fits = |&mv: &Move| {
+                mv.is_castling() && *self == Description::Castling(Castling::of(mv).wing())
+            };
+            return position.legal_move_list().into_iter().filter(fits).collect();
+        };
+        let (board, us) = (position.board(), position.side_to_move());
+        let origins = match (kind.unwrap_or(PieceKind::Pawn), file, rank) {
+            (_, Some(_), Some(_)) if kind.is_none() => board.men(us),
+            // A pawn move that names no file goes straight on.
+            (PieceKind::Pawn, None, _) => {
+                board.pieces(us, PieceKind::Pawn) & Bitboard::file(to.file())
             }
-        }
+            (kind, ..) => board.pieces(us, kind),
+        };
+        let named = origins
+            & file.map_or(Bitboard::FULL, Bitboard::file)
+            & rank.map_or(Bitboard::FULL, Bitboard::rank);
+        named
+            .into_iter()
+            .filter_map(|from| position.move_between(from, to, promotion))
+            .take(2)
+            .collect()
     }
 }
 
 /// Accepts figurines, zeros in castling, a whole origin square, and any marks of check or praise.
 pub(crate) fn parse_san(position: &Position, text: &str) -> Result<Move, MoveError> {
     let description = describe(text).ok_or_else(|| MoveError::Malformed(excerpt(text)))?;
-    let mut fitting = ArrayVec::<Move, 2>::new();
-    let mut consider = |mv| {
-        if description.fits(position, mv) && position.is_safe(mv) {
-            let _ = fitting.try_push(mv);
-        }
-    };
-    position.noisy_moves(&mut consider);
-    position.quiet_moves(&mut consider);
-    match fitting[..] {
+    match description.fitting_moves(position)[..] {
         [mv] => Ok(mv),
         [] => Err(MoveError::Illegal(excerpt(text))),
         _ => Err(MoveError::Ambiguous(excerpt(text))),
@@ -115,7 +118,8 @@ pub(crate) fn parse_san(position: &Position, text: &str) -> Result<Move, MoveErr
 
 fn describe(text: &str) -> Option<Description> {
     let is_mark = |c: char| matches!(c, '+' | '#' | '!' | '?' | '†' | '‡');
-    let bare = text.trim_end_matches(is_mark).trim_end_matches("e.p.").trim_end_matches(is_mark);
+    let bare = text.trim_end_matches(is_mark);
+    let bare = bare.strip_suffix("e.p.").unwrap_or(bare).trim_end_matches(is_mark);
     let mut symbols = ArrayVec::<char, 8>::new();
     for symbol in bare.chars().filter_map(plain_symbol) {
         symbols.try_push(symbol).ok()?;

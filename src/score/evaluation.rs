@@ -9,19 +9,10 @@ use super::Score;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Evaluation {
-    /// An estimate in hundredths of a pawn.
+    /// An estimate, scaled so that 100 is an even chance of winning.
     Centipawns(i32),
     /// A forced mate in this many moves. It is negative or zero for the side that gets mated.
     Mate(i32),
-}
-
-impl Evaluation {
-    pub(crate) fn of(score: Score) -> Evaluation {
-        match score.plies_to_mate() {
-            Some(plies) => Evaluation::Mate(score.0.signum() * ((plies + 1) / 2)),
-            None => Evaluation::Centipawns(score.0),
-        }
-    }
 }
 
 /// The same evaluation for the other side.

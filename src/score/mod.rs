@@ -1,10 +1,13 @@
 //! Scores: the search's own integers, and the evaluations that people read.
 
+mod chances;
 mod evaluation;
 mod ply;
 
 use std::ops::{Add, Neg, Sub};
 
+pub use chances::Chances;
+pub(crate) use chances::WinModel;
 pub use evaluation::{Bound, Evaluation};
 pub(crate) use ply::Ply;
 
@@ -18,6 +21,8 @@ impl Score {
     pub const INFINITE: Score = Score(32_001);
     const MATE: Score = Score(32_000);
     const SLOWEST_MATE: Score = Score(31_000);
+    /// A win that the tables prove without giving its length.
+    const KNOWN_WIN: Score = Score(30_900);
     /// No estimate reaches this, so a score from here up is proven.
     const PROVEN_WIN: Score = Score(30_000);
     const LARGEST_ESTIMATE: i32 = 20_000;
@@ -37,6 +42,12 @@ impl Score {
     #[inline(always)]
     pub fn mated_at(ply: Ply) -> Score {
         -Score::mate_at(ply)
+    }
+
+    /// Reaching a position that is known to be won, counted in plies from the root.
+    #[inline(always)]
+    pub fn known_win_at(ply: Ply) -> Score {
+        Score::KNOWN_WIN - ply.count()
     }
 
     #[inline(always)]

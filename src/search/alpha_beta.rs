@@ -1,5 +1,7 @@
 //! The search of one node, as a list of its steps.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::assessment::Assessment;
 use super::move_loop::Best;
 use super::node::{Node, NodeKind, Searched};
@@ -29,6 +31,12 @@ impl Searcher<'_> {
         {
             return Ok(score);
         }
+        if !K::ROOT
+            && is_whole
+            && let Some(score) = self.probe_syzygy(position, &node)
+        {
+            return Ok(score);
+        }
         let seen = self.assess::<K>(position, &node, entry);
         if entry.is_none() {
             self.store_evaluation(position, &node, &seen);
@@ -46,6 +54,15 @@ impl Searcher<'_> {
             self.store_result(position, &node, &seen, &best);
         }
         Ok(best.score)
+    }
+
+    #[inline(always)]
+    fn probe_syzygy(&self, position: &Position, node: &Node) -> Option<Score> {
+        let score = self
+            .probes_syzygy
+            .then(|| self.job.syzygy.probe(position, node.depth.plies(), node.ply))??;
+        self.shared.table_hits.fetch_add(1, Relaxed);
+        Some(score)
     }
 
     /// Spares a later visit the evaluation, even if this node is pruned.

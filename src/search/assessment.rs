@@ -32,6 +32,8 @@ pub(super) struct Assessment {
     pub was_pv: bool,
     pub threats: Threats,
     pub doubt: Doubt,
+    /// The enemy king was cornered when it was last its turn.
+    pub is_hunting: bool,
 }
 
 impl Entry {
@@ -74,7 +76,10 @@ impl Searcher<'_> {
             entry.map_or_else(|| self.evaluator.evaluate(position, ply), |entry| entry.raw_eval);
         let horizon = self.parameters.fifty_move_horizon();
         let stalled = i32::from(position.halfmove_clock().min(FIFTY_MOVE_PLIES));
-        let corrected = Score::estimate(raw.0 * (horizon - stalled) / horizon + correction);
+        // Damping all of a huge score would drown out the small terms that lead to mate.
+        let cap = self.parameters.fifty_move_damping_cap();
+        let corrected =
+            Score::estimate(raw.0 - raw.0.clamp(-cap, cap) * stalled / horizon + correction);
         let estimate = entry.and_then(|entry| entry.improves_on(corrected)).unwrap_or(corrected);
         Evals { raw, corrected, estimate, correction }
     }
@@ -89,14 +94,18 @@ impl Searcher<'_> {
         let (ply, in_check) = (node.ply, position.in_check());
         let evals =
             if in_check { Evals::default() } else { self.evaluate(position, ply, entry.as_ref()) };
-        let threats = Threats::of(position);
+        let threats = Threats::against(position, position.side_to_move());
         let frames = &mut self.stack.frames;
         frames[ply].eval = (!in_check).then_some(evals.corrected);
+        frames[ply].is_cornered =
+            self.hunts_kings && threats.corner_king(position, position.side_to_move());
         frames[ply.next()].killer = None;
         frames[ply.next().next()].cutoffs = 0;
         let earlier_eval = frames[ply.back(2)].eval.or(frames[ply.back(4)].eval);
         let unrest = Unrest {
             correction: evals.correction,
+            eval: evals.corrected.0,
+            has_cornered_king: frames[ply].is_cornered || frames[ply.back(1)].is_cornered,
             is_threatened: threats.win_material(position),
             follows_check: frames[ply.back(1)].in_check || frames[ply.back(2)].in_check,
         };
@@ -112,6 +121,7 @@ impl Searcher<'_> {
             is_improving: !in_check && earlier_eval.is_none_or(|earlier| evals.corrected > earlier),
             was_pv: K::PV || entry.is_some_and(|entry| entry.was_pv),
             threats,
+            is_hunting: self.stack.frames[ply.back(1)].is_cornered,
             doubt: Doubt::of(&unrest, self.parameters),
         }
     }

@@ -42,6 +42,8 @@ fn allot(clock: Clock, settings: &Settings) -> (Duration, Duration) {
     let soft = (now + later).max(now / 4.0) / moves
         * percent(parameters.time_soft_share())
         * (1.0 + bonus);
+    // Living on the increment alone would leave nothing in hand for a delay outside the engine.
+    let soft = soft.min(now / moves.min(parameters.time_reserve_moves().into()));
     let hard = (soft * percent(parameters.time_hard_factor()))
         .min(now * percent(parameters.time_hard_share()));
     (Duration::from_secs_f64(soft.min(hard)), Duration::from_secs_f64(hard))

@@ -1,6 +1,7 @@
 //! Iterative deepening: the root is searched one ply deeper each time, inside a narrow window round
 //! the last score, until a limit is reached.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::clock::Difficulty;
@@ -10,7 +11,8 @@ use super::node::{Node, Root, Searched};
 use super::root::Variation;
 use super::searcher::Searcher;
 use super::{Line, Progress, Report};
-use crate::score::{Bound, Evaluation, Ply, Score};
+use crate::endgame::built_in;
+use crate::score::{Bound, Chances, Ply, Score};
 
 /// Until then only finished iterations are reported, so that a GUI is not flooded.
 const LONG_SEARCH: Duration = Duration::from_secs(3);
@@ -35,6 +37,8 @@ impl Searcher<'_> {
         let mut best_lines: Vec<Variation> = Vec::new();
         for iteration in 1..=self.job.limits.deepest_iteration() {
             self.iteration = iteration;
+            self.hunts_kings =
+                self.parameters.calls_for_hunt(self.job.game.position(), findings.lines[0].score);
             if self.iterate(&mut findings).is_err() {
                 break;
             }
@@ -88,7 +92,7 @@ impl Searcher<'_> {
                 }
             }
         }
-        lines.sort_by_key(|line| -line.score);
+        self.root.sort(&mut lines);
         *findings = Findings { lines, depth: self.iteration };
         Ok(())
     }
@@ -101,7 +105,10 @@ impl Searcher<'_> {
     ) -> Searched<Variation> {
         let (position, parameters) = (self.job.game.position(), self.parameters);
         let mut guide = previous.map_or(Vec::new(), |line| line.moves.clone());
-        let mut width = parameters.aspiration_width();
+        let size =
+            previous.filter(|line| !line.score.is_proven()).map_or(0, |line| line.score.0.abs());
+        let mut width =
+            parameters.aspiration_width() + size * parameters.aspiration_width_per_score() / 1000;
         let full_depth =
             Depth::whole(self.iteration as i32) + Depth::fraction(parameters.root_fraction());
         let mut node = Node::root(-Score::INFINITE, Score::INFINITE, full_depth);
@@ -161,24 +168,39 @@ impl Searcher<'_> {
         self.timer.review(&difficulty, self.parameters);
         let confirmations =
             earlier.iter().rev().take_while(|line| line.score == best.score).count();
-        let is_settled_mate = confirmations >= MATE_CONFIRMATIONS
-            && best.score.plies_to_mate().is_some_and(|plies| plies <= self.iteration as i32);
+        let is_exact = built_in::probe(self.job.game.position(), Ply::ROOT) == Some(best.score);
+        let is_settled_mate = best.score.plies_to_mate().is_some_and(|plies| {
+            is_exact || confirmations >= MATE_CONFIRMATIONS && plies <= self.iteration as i32
+        });
         if !self.job.settings.is_analysis && (is_settled_mate || self.root.all().len() == 1) {
             self.timer.be_satisfied();
         }
-        let found_mate = matches!((limits.mate, Evaluation::of(best.score)),
-            (Some(wanted), Evaluation::Mate(moves @ 1..)) if moves.unsigned_abs() <= wanted);
+        let own_mate = best.score.plies_to_mate().filter(|_| best.score.is_win());
+        let found_mate = limits
+            .mate
+            .zip(own_mate)
+            .is_some_and(|(moves, plies)| plies.unsigned_abs() / 2 < moves);
         found_mate
             || limits.soft_nodes.is_some_and(|nodes| self.nodes >= nodes)
             || self.poll().is_err()
     }
 
     pub fn report(&mut self, findings: &Findings, bound: Bound) -> Report {
-        let line = |line: &Variation| Line {
-            moves: line.moves.clone(),
-            evaluation: Evaluation::of(line.score),
-            bound,
-            score: line.score,
+        let (position, model) = (self.job.game.position(), self.evaluator.win_model());
+        let line = |line: &Variation| {
+            let (mut moves, score) = (line.moves.clone(), self.root.reported_score(line));
+            if score.plies_to_mate().is_some() {
+                built_in::finish_line(position, &mut moves);
+            }
+            let is_known = moves.is_empty()
+                || self.shared.ranking.is_some()
+                || built_in::probe(position, Ply::ROOT).is_some();
+            let chances = if is_known && score == Score::DRAW {
+                Chances::DRAW
+            } else {
+                model.chances(score, position)
+            };
+            Line { moves, evaluation: model.evaluation(score, position), chances, bound, score }
         };
         Report {
             lines: findings.lines.iter().map(line).collect(),
@@ -186,6 +208,8 @@ impl Searcher<'_> {
             selective_depth: self.deepest_ply.count() as u32,
             nodes: self.publish_nodes(),
             time: self.timer.elapsed(),
+            table_hits: self.shared.table_hits.load(Relaxed),
+            is_from_book: false,
             hash_full: self.table.fullness(),
         }
     }

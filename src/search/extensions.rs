@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use super::Parameters;
 use super::assessment::Assessment;
 use super::depth::Depth;
 use super::move_loop::Candidate;
@@ -83,8 +84,9 @@ impl Searcher<'_> {
     ) -> Depth {
         self.stack.frames[node.ply.next()].double_extensions += i32::from(singular > Depth::PLY);
         let mut depth = node.depth - Depth::PLY + singular;
-        if singular == Depth::ZERO && child.in_check() && self.may_extend(node) {
-            depth += Depth::fraction(self.parameters.check_extension());
+        if singular == Depth::ZERO && (child.in_check() || seen.is_hunting) && self.may_extend(node)
+        {
+            depth += self.parameters.forcing_extension(child);
         }
         // A mate in the table is followed to its end, so that its whole line can be reported.
         let follows_mate = K::PV
@@ -94,5 +96,19 @@ impl Searcher<'_> {
                 .and_then(|entry| entry.result)
                 .is_some_and(|(score, _)| score.plies_to_mate().is_some());
         if follows_mate { depth.max(Depth::PLY) } else { depth }
+    }
+}
+
+impl Parameters {
+    /// A move that gives check or leaves few replies is cheap to follow, and often decisive.
+    fn forcing_extension(&self, child: &Position) -> Depth {
+        Depth::fraction(match (child.in_check(), child.count_legal_moves() as i32) {
+            (true, 1) => self.only_reply_extension(),
+            (true, _) => self.check_extension(),
+            (false, replies) if replies <= self.hunt_few_replies() => {
+                self.hunt_few_replies_extension()
+            }
+            (false, _) => 0,
+        })
     }
 }

@@ -42,6 +42,8 @@ pub struct Limits {
     pub root_moves: Vec<Move>,
     /// Start no new iteration after this many nodes.
     pub(crate) soft_nodes: Option<u64>,
+    /// The result is wanted for analysis, whatever the other limits.
+    pub(crate) is_analysis: bool,
 }
 
 impl Limits {
@@ -63,6 +65,16 @@ impl Limits {
     /// Whether nothing but a stop would end the search.
     pub(crate) fn are_absent(&self) -> bool {
         *self == Limits { root_moves: self.root_moves.clone(), ..Limits::default() }
+    }
+
+    /// Limits for a second look, which takes about four times as long.
+    pub(crate) fn deepened(&self) -> Limits {
+        Limits {
+            depth: self.depth.map(|plies| plies.saturating_add(3)),
+            nodes: self.nodes.map(|nodes| nodes.saturating_mul(4)),
+            move_time: self.move_time.map(|time| time.saturating_mul(4)),
+            ..self.clone()
+        }
     }
 
     pub(super) fn deepest_iteration(&self) -> u32 {

@@ -12,6 +12,7 @@ mod deepening;
 mod depth;
 mod extensions;
 mod history;
+mod king_hunt;
 mod learning;
 mod limits;
 mod move_loop;

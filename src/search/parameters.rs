@@ -51,11 +51,14 @@ parameters! {
     root_fraction = 512 in 0..=1023;
     aspiration_min_depth = 4 in 1..=128;
     aspiration_width = 14 in 4..=60;
+    /// In thousandths of the score.
+    aspiration_width_per_score = 30 in 0..=300;
     /// In percent, after each failure.
     aspiration_growth = 50 in 10..=150;
 
     /// The half-move count at which the evaluation would be damped to nothing.
     fifty_move_horizon = 220 in 120..=500;
+    fifty_move_damping_cap = 800 in 200..=4000;
     correction_rate = 130 in 20..=400;
     correction_pawn_weight = 64 in 0..=160;
     correction_piece_weight = 44 in 0..=160;
@@ -65,6 +68,11 @@ parameters! {
     doubt_per_correction = 40 in 0..=150;
     doubt_when_threatened = 14 in 0..=100;
     doubt_after_check = 8 in 0..=100;
+    doubt_when_cornered = 1500 in 0..=10000;
+    /// In percent of an evaluation's size beyond `doubt_decided_score`.
+    doubt_when_decided = 50 in 0..=300;
+    doubt_decided_score = 700 in 300..=2000;
+    doubt_reduction_cap = 1024 in 0..=3072;
     doubt_reduction = 8 in 0..=40;
 
     reverse_futility_max_depth = 9 in 0..=16;
@@ -96,6 +104,7 @@ parameters! {
     exchange_pruning_max_depth = 10 in 0..=20;
     exchange_quiet_margin = 22 in 5..=80;
     exchange_noisy_margin = 95 in 20..=250;
+    exchange_check_margin = 200 in 20..=1000;
     /// A very large margin switches this rule off.
     quiescence_futility_margin = 150 in 0..=30000;
     quiescence_exchange_margin = 30 in 0..=2000;
@@ -120,6 +129,7 @@ parameters! {
     shallower_research_margin = 9 in 0..=50;
 
     check_extension = 300 in 0..=1024;
+    only_reply_extension = 768 in 0..=1024;
     singular_min_depth = 6 in 3..=128;
     singular_depth_slack = 3 in 1..=6;
     /// In sixteenths of a point for each ply.
@@ -129,6 +139,11 @@ parameters! {
     double_extension_margin = 18 in 0..=100;
     double_extension_limit = 8 in 0..=16;
     not_singular_reduction = 1536 in 0..=3072;
+
+    hunt_decided_score = 400 in 0..=30000;
+    hunt_check_relief = 2048 in 0..=4096;
+    hunt_few_replies = 3 in 0..=20;
+    hunt_few_replies_extension = 512 in 0..=1024;
 
     history_bonus_per_ply = 170 in 40..=500;
     history_bonus_offset = 70 in 0..=300;
@@ -145,6 +160,8 @@ parameters! {
 
     /// How many more moves a game without a time control is taken to last.
     time_horizon = 22 in 8..=50;
+    /// However large the increment, the clock is made to last this many moves.
+    time_reserve_moves = 10 in 1..=20;
     /// These are all in percent.
     time_soft_share = 75 in 30..=150;
     time_hard_factor = 450 in 150..=900;

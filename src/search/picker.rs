@@ -228,7 +228,8 @@ mod tests {
         let history = bytemuck::zeroed_box::<History>();
         let mut stale = [None; 2];
         for (position, played) in random_plies(30) {
-            let (threats, parameters) = (Threats::of(&position), Parameters::DEFAULT);
+            let (threats, parameters) =
+                (Threats::against(&position, position.side_to_move()), Parameters::DEFAULT);
             let guide = Guide {
                 position: &position,
                 history: &history,

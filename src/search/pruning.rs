@@ -66,7 +66,11 @@ impl Searcher<'_> {
         let just_passed = self.stack.frames[node.ply.back(1)].played.is_none();
         // With pawns alone, having to move is too often the whole trouble.
         let fears_zugzwang = position.board().officers(position.side_to_move()).is_empty();
-        if just_passed || fears_zugzwang || node.ply.count() < self.null_move_floor {
+        if just_passed
+            || fears_zugzwang
+            || self.stack.frames[node.ply].is_cornered
+            || node.ply.count() < self.null_move_floor
+        {
             return Ok(None);
         }
         let Some(depth) = self.parameters.null_move_depth(node, seen) else { return Ok(None) };
@@ -170,7 +174,8 @@ impl Parameters {
     #[inline(always)]
     fn null_move_depth(&self, node: &Node, seen: &Assessment) -> Option<Depth> {
         let (plies, surplus) = (node.depth.plies(), seen.evals.estimate - node.beta);
-        let margin = self.null_move_margin() - self.null_move_margin_per_ply() * plies;
+        let margin =
+            self.null_move_margin() - self.null_move_margin_per_ply() * plies + seen.doubt.margin();
         let is_promising = surplus >= 0 && seen.evals.corrected - margin >= node.beta;
         let reduction = self.null_move_reduction()
             + self.null_move_reduction_per_ply() * plies
@@ -196,15 +201,20 @@ impl Parameters {
                 position,
                 candidate,
                 plies,
-                self.exchange_noisy_margin() * plies,
+                self.exchange_noisy_margin() * plies + seen.doubt.margin(),
             );
         }
+        // A check may be a sacrifice that mates, and against a cornered king it often is.
+        if position.gives_direct_check(mv) {
+            let affordable = self.exchange_check_margin() * plies + seen.doubt.margin();
+            return self.judge_exchange(position, candidate, plies, affordable);
+        }
         if self.is_too_late(plies, seen, candidate) {
-            return Verdict::SkipQuietMoves;
+            return if seen.is_hunting { Verdict::Skip } else { Verdict::SkipQuietMoves };
         }
         // The remaining rules go by the depth that the move would really be searched to.
         let likely_plies = (node.depth - self.plain_reduction(node, candidate)).plies().max(0);
-        if !seen.in_check && !position.gives_direct_check(mv) {
+        if !seen.in_check {
             if self.is_futile(node, seen, likely_plies) {
                 return Verdict::Skip;
             }

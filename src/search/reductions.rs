@@ -79,6 +79,7 @@ impl Parameters {
             - when(K::PV, self.reduction_pv_relief())
             - when(seen.was_pv, self.reduction_former_pv_relief())
             - when(child.in_check(), self.reduction_check_relief())
+            - when(child.in_check() && seen.is_hunting, self.hunt_check_relief())
             - seen.doubt.relief(self)
     }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::chess::Move;
-use crate::score::{Bound, Evaluation, Score};
+use crate::score::{Bound, Chances, Evaluation, Score};
 
 /// A sequence of best play, and what it is worth.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,6 +13,8 @@ pub struct Line {
     pub moves: Vec<Move>,
     /// The worth of the line to the side to move.
     pub evaluation: Evaluation,
+    /// The same worth, as chances.
+    pub chances: Chances,
     /// Whether the evaluation is exact, or a bound from an iteration still under way.
     pub bound: Bound,
     pub(crate) score: Score,
@@ -34,6 +36,10 @@ pub struct Report {
     pub time: Duration,
     /// How full the transposition table is, in thousandths.
     pub hash_full: u32,
+    /// How many positions were found in the Syzygy tables.
+    pub table_hits: u64,
+    /// The move comes from the opening book, and was searched only briefly for its score.
+    pub is_from_book: bool,
 }
 
 impl Report {

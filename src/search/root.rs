@@ -1,6 +1,9 @@
 //! The bookkeeping of the root: which moves may be searched, and what each has cost.
 
+use std::cmp::Reverse;
+
 use crate::chess::{Key, Move, Position};
+use crate::endgame::{Rank, RankedMove, Ranking};
 use crate::score::{Ply, Score};
 
 /// A line with the score that one search of the root gave it.
@@ -13,8 +16,15 @@ pub(super) struct Variation {
 struct RootMove {
     mv: Move,
     nodes: u64,
-    /// It heads a better line of this iteration, so later lines leave it out.
-    is_taken: bool,
+    ranked: Option<RankedMove>,
+    /// It heads a better line of this iteration, or the tables rank another move higher.
+    is_left_out: bool,
+}
+
+impl RootMove {
+    fn rank(&self) -> Option<Rank> {
+        self.ranked.map(|ranked| ranked.rank)
+    }
 }
 
 pub(super) struct RootMoves {
@@ -28,14 +38,18 @@ pub(super) struct RootMoves {
 
 impl RootMoves {
     /// The legal moves among `wanted`, or all legal moves if there are none.
-    pub fn new(position: &Position, wanted: &[Move]) -> RootMoves {
+    pub fn new(position: &Position, wanted: &[Move], ranking: Option<&Ranking>) -> RootMoves {
         let mut legal = position.legal_moves();
         let legal_count = legal.len();
         if legal.iter().any(|mv| wanted.contains(mv)) {
             legal.retain(|mv| wanted.contains(mv));
         }
-        let moves =
-            legal.into_iter().map(|mv| RootMove { mv, nodes: 0, is_taken: false }).collect();
+        let ranked = |mv| ranking?.moves.iter().find(|ranked| ranked.mv == mv).copied();
+        let mut moves: Vec<_> = legal
+            .into_iter()
+            .map(|mv| RootMove { mv, nodes: 0, ranked: ranked(mv), is_left_out: false })
+            .collect();
+        moves.sort_by_key(|root_move| Reverse(root_move.rank()));
         RootMoves { moves, legal_count, leader: None, guide: Vec::new() }
     }
 
@@ -44,29 +58,45 @@ impl RootMoves {
     }
 
     pub fn allows(&self, mv: Move) -> bool {
-        self.moves.iter().any(|root_move| root_move.mv == mv && !root_move.is_taken)
+        self.moves.iter().any(|root_move| root_move.mv == mv && !root_move.is_left_out)
     }
 
     /// Whether some legal move is being left out.
     pub fn is_partial(&self) -> bool {
-        self.moves.iter().filter(|root_move| !root_move.is_taken).count() < self.legal_count
+        self.moves.iter().filter(|root_move| !root_move.is_left_out).count() < self.legal_count
     }
 
-    /// Leaves out the first moves of these lines, and no others.
+    /// Leaves out the first moves of these lines, and of the rest all but the best ranked.
     pub fn exclude(&mut self, better: &[Variation]) {
+        let is_taken =
+            |root_move: &RootMove| better.iter().any(|line| line.moves[0] == root_move.mv);
+        let best_rank =
+            self.moves.iter().find(|root_move| !is_taken(root_move)).and_then(RootMove::rank);
         for root_move in &mut self.moves {
-            root_move.is_taken = better.iter().any(|line| line.moves[0] == root_move.mv);
+            root_move.is_left_out = is_taken(root_move) || root_move.rank() < best_rank;
         }
+    }
+
+    fn ranked(&self, line: &Variation) -> Option<RankedMove> {
+        self.moves.iter().find(|root_move| line.moves.first() == Some(&root_move.mv))?.ranked
+    }
+
+    pub fn sort(&self, lines: &mut [Variation]) {
+        lines
+            .sort_by_key(|line| Reverse((self.ranked(line).map(|ranked| ranked.rank), line.score)));
+    }
+
+    /// The tables know better than the search, unless that has found a mate.
+    pub fn reported_score(&self, line: &Variation) -> Score {
+        self.ranked(line)
+            .filter(|_| line.score.plies_to_mate().is_none())
+            .map_or(line.score, |ranked| ranked.score)
     }
 
     /// Has the next search try this line first.
     pub fn follow(&mut self, root: &Position, line: &[Move]) {
         self.guide.clear();
-        let mut position = root.clone();
-        for &mv in line {
-            self.guide.push((position.key(), mv));
-            position = position.after(mv);
-        }
+        self.guide.extend(root.along(line).zip(line).map(|(position, &mv)| (position.key(), mv)));
     }
 
     /// The previous best line's move, if the search is still on that line.

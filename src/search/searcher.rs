@@ -13,6 +13,7 @@ use super::threads::Shared;
 use super::threats::Threats;
 use super::{Job, Parameters, Progress, Table, Worker};
 use crate::chess::Position;
+use crate::endgame::built_in;
 use crate::eval::Evaluator;
 use crate::score::{Ply, Score};
 
@@ -36,6 +37,9 @@ pub(super) struct Searcher<'a> {
     pub root: RootMoves,
     pub iteration: u32,
     pub deepest_ply: Ply,
+    pub hunts_kings: bool,
+    /// Once distances rank the root moves, probes would only make all wins look alike.
+    pub probes_syzygy: bool,
     /// No pass is tried before this ply, while one is being verified.
     pub null_move_floor: i32,
     pub nodes: u64,
@@ -69,9 +73,12 @@ impl<'a> Searcher<'a> {
             },
             observer,
             stack,
-            root: RootMoves::new(position, &job.limits.root_moves),
+            root: RootMoves::new(position, &job.limits.root_moves, shared.ranking.as_ref()),
             iteration: 0,
             deepest_ply: Ply::ROOT,
+            hunts_kings: false,
+            probes_syzygy: job.syzygy.most_men() > 0
+                && !shared.ranking.as_ref().is_some_and(|ranking| ranking.knows_distances),
             null_move_floor: 0,
             nodes: 0,
             published_nodes: 0,
@@ -133,7 +140,7 @@ impl<'a> Searcher<'a> {
         child
     }
 
-    /// Opens a node below the root, and gives its score if the rules alone decide it.
+    /// Opens a node below the root, and gives its score if the rules or the built-in endings decide it.
     #[inline(always)]
     pub fn settled_by_rule<K: NodeKind>(
         &mut self,
@@ -149,6 +156,9 @@ impl<'a> Searcher<'a> {
             || position.board().has_insufficient_material()
         {
             return Some(Score::DRAW);
+        }
+        if let Some(score) = built_in::probe(position, node.ply) {
+            return Some(score);
         }
         if node.ply >= Ply::LAST {
             return Some(self.evaluator.evaluate(position, node.ply));

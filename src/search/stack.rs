@@ -11,6 +11,8 @@ pub(super) struct Frame {
     /// The corrected static evaluation. There is none in check.
     pub eval: Option<Score>,
     pub in_check: bool,
+    /// The king of the side to move is short of squares, in a search that hunts kings.
+    pub is_cornered: bool,
     /// The move being searched from here, unless it is a pass.
     pub played: Option<MoveSlots>,
     /// The last quiet move to cause a cut-off at this ply.

@@ -8,8 +8,9 @@ use crate::score::Evaluation;
 
 fn run(game: &Game, limits: &Limits, settings: &Settings, threads: usize) -> Report {
     let mut workers: Vec<_> =
-        (0..threads).map(|_| Worker::new(Evaluator::new()).unwrap()).collect();
-    let job = Job { game, limits, signals: &Signals::default(), settings };
+        (0..threads).map(|_| Worker::new(Evaluator::new(None)).unwrap()).collect();
+    let job =
+        Job { game, limits, signals: &Signals::default(), settings, syzygy: &Default::default() };
     search(&job, &mut Table::new(2).unwrap(), &mut workers, &mut |_| {})
 }
 

@@ -11,6 +11,7 @@ use super::history::History;
 use super::searcher::Searcher;
 use super::{Limits, Parameters, Progress, Report, Signals, Table};
 use crate::chess::Game;
+use crate::endgame::{Ranking, Syzygy};
 use crate::eval::Evaluator;
 use crate::score::Bound;
 
@@ -46,6 +47,7 @@ pub(crate) struct Job<'a> {
     pub limits: &'a Limits,
     pub signals: &'a Signals,
     pub settings: &'a Settings,
+    pub syzygy: &'a Syzygy,
 }
 
 /// What one thread keeps from move to move.
@@ -79,7 +81,10 @@ impl Worker {
 #[derive(Default)]
 pub(super) struct Shared {
     pub nodes: AtomicU64,
+    pub table_hits: AtomicU64,
     pub is_over: AtomicBool,
+    /// What the Syzygy tables say of the root moves, if they hold the root.
+    pub ranking: Option<Ranking>,
 }
 
 /// Runs a search with one thread for each worker. The first runs on the calling thread, keeps the
@@ -91,7 +96,10 @@ pub(crate) fn search(
     observer: &mut dyn FnMut(Progress),
 ) -> Report {
     table.begin_search();
-    let (table, shared) = (&*table, &Shared::default());
+    let ranking = job.syzygy.rank_moves(job.game);
+    let table_hits =
+        AtomicU64::new(ranking.as_ref().map_or(0, |ranking| ranking.moves.len() as u64));
+    let (table, shared) = (&*table, &Shared { ranking, table_hits, ..Shared::default() });
     let (main, helpers) = workers.split_first_mut().expect("a search has at least one worker");
     let mut relay = |progress: Progress| observer(progress);
     let mut searcher = Searcher::new(job, shared, table, main, Some(&mut relay));

@@ -1,7 +1,7 @@
 //! What the opponent attacks. Move ordering, the histories and the trust measure all ask.
 
 use crate::chess::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
-use crate::chess::{Bitboard, Position, attacks};
+use crate::chess::{Bitboard, Color, Position, attacks};
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Threats {
@@ -12,8 +12,8 @@ pub(super) struct Threats {
 
 impl Threats {
     #[inline(always)]
-    pub fn of(position: &Position) -> Threats {
-        let (board, them) = (position.board(), !position.side_to_move());
+    pub fn against(position: &Position, us: Color) -> Threats {
+        let (board, them) = (position.board(), !us);
         let by_pawns = board.attacks_by(them, Pawn);
         let by_minors = by_pawns | board.attacks_by(them, Knight) | board.attacks_by(them, Bishop);
         let by_rooks = by_minors | board.attacks_by(them, Rook);

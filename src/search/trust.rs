@@ -5,10 +5,11 @@ use super::depth::Depth;
 
 /// How far off the evaluation may be, beyond the usual, in its own units. Pruning margins grow by
 /// this much, and reductions shrink.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Doubt(i32);
 
 /// The signs that a position is not as calm as the evaluation assumes.
+#[derive(Default)]
 pub(super) struct Unrest {
     /// What searches of similar positions have had to add to the evaluation.
     pub correction: i32,
@@ -16,6 +17,10 @@ pub(super) struct Unrest {
     pub is_threatened: bool,
     /// One of the last two moves gave check.
     pub follows_check: bool,
+    /// One of the kings is hemmed in, so that material may count for nothing.
+    pub has_cornered_king: bool,
+    /// The evaluation itself. A huge one says who is winning, but not how to mate soonest.
+    pub eval: i32,
 }
 
 impl Doubt {
@@ -24,7 +29,11 @@ impl Doubt {
         Doubt(
             unrest.correction.abs() * parameters.doubt_per_correction() / 100
                 + parameters.doubt_when_threatened() * i32::from(unrest.is_threatened)
-                + parameters.doubt_after_check() * i32::from(unrest.follows_check),
+                + parameters.doubt_after_check() * i32::from(unrest.follows_check)
+                + parameters.doubt_when_cornered() * i32::from(unrest.has_cornered_king)
+                + (unrest.eval.abs() - parameters.doubt_decided_score()).max(0)
+                    * parameters.doubt_when_decided()
+                    / 100,
         )
     }
 
@@ -36,7 +45,9 @@ impl Doubt {
     /// How much less a late move is reduced.
     #[inline(always)]
     pub fn relief(self, parameters: &Parameters) -> Depth {
-        Depth::fraction(self.0 * parameters.doubt_reduction())
+        Depth::fraction(
+            (self.0 * parameters.doubt_reduction()).min(parameters.doubt_reduction_cap()),
+        )
     }
 }
 
@@ -46,15 +57,12 @@ mod tests {
 
     #[test]
     fn each_sign_of_unrest_widens_the_margins() {
-        let margin = |correction, is_threatened, follows_check| {
-            Doubt::of(&Unrest { correction, is_threatened, follows_check }, &Parameters::DEFAULT)
-                .margin()
-        };
-        assert_eq!(margin(0, false, false), 0);
-        assert!(
-            margin(-50, false, false) > 0
-                && margin(0, true, false) > 0
-                && margin(0, false, true) > 0
-        );
+        let margin = |unrest| Doubt::of(&unrest, &Parameters::DEFAULT).margin();
+        assert_eq!(margin(Unrest { eval: 200, ..Unrest::default() }), 0);
+        assert!(margin(Unrest { correction: -50, ..Unrest::default() }) > 0);
+        assert!(margin(Unrest { is_threatened: true, ..Unrest::default() }) > 0);
+        assert!(margin(Unrest { follows_check: true, ..Unrest::default() }) > 0);
+        assert!(margin(Unrest { has_cornered_king: true, ..Unrest::default() }) > 0);
+        assert!(margin(Unrest { eval: -3000, ..Unrest::default() }) > 0);
     }
 }

@@ -3,7 +3,9 @@
 pub mod datafile;
 pub mod datagen;
 pub mod record;
+pub mod trainer;
 pub mod tuner;
+pub mod win_fit;
 
 /// The logistic function, which turns a score into an expected result.
 fn sigmoid(x: f32) -> f32 {

@@ -1,6 +1,7 @@
 """What the checks against outside programs share."""
 
 import os
+import random
 import shutil
 import sys
 from collections.abc import Sequence
@@ -27,6 +28,17 @@ def start(name: str, options: chess.engine.ConfigMapping | None = None) -> Engin
 
 def is_over(board: chess.Board) -> bool:
     return board.is_game_over() or board.is_repetition() or board.is_fifty_moves()
+
+
+def random_position(men: str, chance: random.Random) -> chess.Board:
+    """A position that is valid and not over, with these men and either side to move."""
+    while True:
+        board = chess.Board(None)
+        board.turn = chance.choice(chess.COLORS)
+        for square, symbol in zip(chance.sample(chess.SQUARES, len(men)), men, strict=True):
+            board.set_piece_at(square, chess.Piece.from_symbol(symbol))
+        if board.is_valid() and not board.is_game_over():
+            return board
 
 
 def conclude(name: str, faults: Sequence[str | None]) -> int:

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::{failure, output, sample};
+use crate::support::{failure, output, piped, sample};
 
 #[test]
 fn perft_prints_plain_counts() {
@@ -90,6 +90,27 @@ fn datagen_is_seeded_appends_after_damage_and_feeds_the_tuner() {
             .contains("not a file of self-play games")
     );
     assert!(failure(here, &["data", "weights.rs"]).contains("weights.rs"));
+}
+
+#[test]
+fn a_trained_network_can_be_refitted_and_played() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = folder.path();
+    output(here, &["datagen", "a.cpg", "--positions", "400", "--nodes", "100", "--seed", "1"]);
+    assert!(
+        output(here, &["train", "a.cpg", "-o", "new.nnue", "--epochs", "2", "--warm-start"])
+            .contains("held out")
+    );
+    assert!(here.join("new.nnue.svg").exists() && !here.join("new.nnue.checkpoint").exists());
+    assert!(output(here, &["wdl", "a.cpg", "--network", "new.nnue"]).contains("Even chance"));
+    let with_file = |name| {
+        piped(format!("setoption name EvalFile value {}\neval\n", here.join(name).display()))
+    };
+    let (trained, refused, built_in) = (with_file("new.nnue"), with_file("a.cpg"), piped("eval\n"));
+    assert!(!trained.contains("ERROR") && trained != built_in);
+    assert!(
+        refused.contains("a.cpg: it is not a Caponier network") && refused.ends_with(&built_in)
+    );
 }
 
 #[test]

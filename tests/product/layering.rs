@@ -4,20 +4,27 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const ALLOWED: &[(&str, &str)] = &[
-    ("codegen", "geometry"),
+    ("codegen", "geometry layout"),
     ("cpu", ""),
     ("memory", ""),
     ("files", ""),
     ("chess", "memory"),
     ("score", "chess"),
     ("notation", "files chess"),
+    ("interop", "chess"),
+    ("book", "files chess notation interop"),
+    ("endgame", "files chess score interop"),
     ("eval", "files chess score"),
-    ("search", "cpu memory chess score eval"),
-    ("engine", "memory files chess score eval search"),
-    ("protocol", "files chess notation engine"),
+    ("search", "cpu memory chess score endgame eval"),
+    ("engine", "memory files chess score book endgame eval search"),
+    ("protocol", "files chess notation book engine"),
     ("arena", "files chess notation engine"),
     ("training", "memory files chess score notation eval engine arena"),
-    ("cli", "cpu files chess notation eval search engine protocol arena training"),
+    ("analysis", "chess notation book engine"),
+    (
+        "cli",
+        "cpu files chess score notation book eval search engine protocol arena training analysis",
+    ),
     ("lib", ""),
     ("main", ""),
 ];

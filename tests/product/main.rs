@@ -1,8 +1,10 @@
 //! The product from outside, as one test program so that it is linked only once.
 
+mod books_and_tables;
 mod commands;
 mod layering;
 mod matches;
 mod rules;
 mod support;
 mod uci;
+mod xboard;

@@ -152,6 +152,45 @@ fn odd_clocks_and_limits_all_get_a_move() {
 }
 
 #[test]
+fn the_manual_lists_every_option_with_its_default() {
+    let manual = include_str!("../../docs/protocols.md");
+    let listed: Vec<_> = manual.lines().filter(|line| line.starts_with("| `")).collect();
+    let reply = piped("uci\n");
+    // The search's parameters, which only the `tune` feature adds, are in lower case.
+    let offered = reply
+        .lines()
+        .filter_map(|line| line.strip_prefix("option name "))
+        .filter(|line| line.starts_with(char::is_uppercase));
+    let row = |line: &str| {
+        let default = line
+            .split(' ')
+            .skip_while(|&word| word != "default")
+            .nth(1)
+            .filter(|&word| word != "<empty>");
+        format!(
+            "| `{}` |{} |",
+            line.split(" type ").next().unwrap(),
+            default.map_or(String::new(), |value| format!(" {value}"))
+        )
+    };
+    let rows: Vec<_> = offered.map(row).collect();
+    assert_eq!(rows.len(), listed.len());
+    rows.iter()
+        .zip(listed)
+        .for_each(|(row, line)| assert!(line.starts_with(row), "{row} against {line}"));
+}
+
+#[test]
+fn chances_follow_the_score_only_when_asked_for() {
+    let search = "position fen r5k1/5ppp/8/8/8/8/3R1PPP/3R2K1 w\ngo mate 2\n";
+    assert!(!piped(search).contains("wdl"));
+    assert!(
+        piped(format!("setoption name UCI_ShowWDL value true\n{search}"))
+            .contains("score mate 2 wdl 1000 0 0 nodes")
+    );
+}
+
+#[test]
 fn go_mate_ends_at_the_mate() {
     let reply = piped("position fen r5k1/5ppp/8/8/8/8/3R1PPP/3R2K1 w\ngo mate 2\n");
     assert!(
@@ -165,7 +204,7 @@ fn a_bad_option_is_named_and_the_engine_plays_on() {
     for (setting, cause) in [
         ("Hash value lots", "Hash must be a whole number from 1"),
         ("Threads value 0", "Threads must be"),
-        ("Hash value 1048576", "Hash was not changed"),
+        ("Hash value 1048576", "Hash could not be set"),
         ("Ponder value maybe", "true or false"),
         ("Contempt value 3", "no option named \"Contempt\""),
         ("Debug Log File value no/such/folder/log", "no/such/folder/log"),

@@ -6,8 +6,9 @@ use crate::chess::{Bitboard, Board, Color, PieceKind, Square, exchange_value};
 /// More than any ordinary advantage, so that the winner is glad to take the last defender.
 const WON: i32 = 3000;
 const PER_STEP_FROM_CENTRE: i32 = 20;
-const PER_STEP_BETWEEN_KINGS: i32 = 12;
-const PER_STEP_TO_MATING_CORNER: i32 = 60;
+const PER_STEP_BETWEEN_KINGS: i32 = 20;
+const PER_STEP_TO_MATING_CORNER: i32 = 110;
+const PER_STEP_TO_KNIGHT: i32 = 8;
 
 /// The score for White, if one king is alone against enough to mate it by force.
 #[inline(always)]
@@ -30,7 +31,11 @@ fn mating_progress(board: &Board, strong: Color) -> i32 {
     let material: i32 = PieceKind::ALL.into_iter().map(worth).sum();
     let from_centre = ((2 * prey.0 - 7).abs() + (2 * prey.1 - 7).abs()) / 2;
     let apart = (hunter.0 - prey.0).abs() + (hunter.1 - prey.1).abs();
-    WON + material + PER_STEP_FROM_CENTRE * from_centre - PER_STEP_BETWEEN_KINGS * apart
+    // The other pieces work from afar, but a knight must come close.
+    let stray =
+        board.all(Knight).first().map_or(0, |knight| knight.distance(board.king(!strong)) as i32);
+    WON + material - PER_STEP_TO_KNIGHT * stray + PER_STEP_FROM_CENTRE * from_centre
+        - PER_STEP_BETWEEN_KINGS * apart
         + PER_STEP_TO_MATING_CORNER * towards_mating_corner(board, prey)
 }
 

@@ -27,9 +27,13 @@ pub use trace::Trace;
 pub use weights::WEIGHTS;
 
 use crate::chess::{Color, Position};
-use crate::score::Score;
+use crate::score::{Score, WinModel};
 use phase::Phased;
 use survey::Survey;
+
+/// As `caponier wdl` fits it to games played with these weights.
+pub const WIN_MODEL: WinModel =
+    WinModel { midpoints: [215.5, 96.1, 89.6], spreads: [74.1, 95.6, 126.2] };
 
 /// Receives the features of a position.
 pub trait Tally {

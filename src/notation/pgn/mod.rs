@@ -1,10 +1,18 @@
 //! Portable Game Notation: whole games with their tags, comments, glyphs and variations.
 
+mod draft;
+mod read;
+mod tokens;
 mod write;
+
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 
-use crate::chess::{Color, Move, Position};
+pub use read::PgnReader;
+
+use crate::chess::{Color, Game, Move, Position};
 
 /// How a finished game came out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,6 +68,17 @@ pub struct PgnMove {
     pub variations: Vec<Variation>,
 }
 
+impl Variation {
+    /// The comments at the end of the line so far.
+    pub fn last_comments(&mut self) -> &mut Vec<String> {
+        self.moves.last_mut().map_or(&mut self.comments, |last| &mut last.comments)
+    }
+}
+
+fn find_tag<'a>(tags: &'a [(String, String)], name: &str) -> Option<&'a str> {
+    tags.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, value)| value.as_str())
+}
+
 impl PgnMove {
     pub fn new(mv: Option<Move>) -> PgnMove {
         PgnMove { mv, glyphs: Vec::new(), comments: Vec::new(), variations: Vec::new() }
@@ -72,14 +91,11 @@ impl PgnMove {
 }
 
 impl PgnGame {
-    /// A game with no moves yet, and the tags that the standard and its start position call for.
+    /// A game with no moves yet.
     pub fn new(start: Position) -> PgnGame {
         let mut game =
             PgnGame { tags: Vec::new(), start, main_line: Variation::default(), result: None };
-        for name in ["Event", "Site", "Date", "Round", "White", "Black"] {
-            game.set_tag(name, if name == "Date" { "????.??.??" } else { "?" });
-        }
-        game.set_result(None);
+        game.complete_roster();
         if game.start.needs_chess960() {
             game.set_tag("Variant", "Chess960");
         }
@@ -88,6 +104,40 @@ impl PgnGame {
             game.set_tag("FEN", &game.start.fen());
         }
         game
+    }
+
+    /// Adds any of the standard's seven tags that are missing, and puts those seven first.
+    pub fn complete_roster(&mut self) {
+        const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
+        for name in ROSTER {
+            match name {
+                _ if self.tag(name).is_some() => {}
+                "Result" => self.set_result(self.result),
+                "Date" => self.set_tag(name, "????.??.??"),
+                _ => self.set_tag(name, "?"),
+            }
+        }
+        self.tags.sort_by_key(|(name, _)| {
+            ROSTER.iter().position(|known| known == name).unwrap_or(ROSTER.len())
+        });
+    }
+
+    /// The main line's moves, up to any null move.
+    pub fn moves(&self) -> impl Iterator<Item = Move> {
+        self.main_line.moves.iter().map_while(|step| step.mv)
+    }
+
+    /// The game that [`PgnGame::moves`] make.
+    pub fn to_game(&self) -> Game {
+        let mut game = Game::new(self.start.clone());
+        self.moves()
+            .try_for_each(|mv| game.play(mv))
+            .expect("the moves were checked when they were read");
+        game
+    }
+
+    pub fn tag(&self, name: &str) -> Option<&str> {
+        find_tag(&self.tags, name)
     }
 
     pub fn set_tag(&mut self, name: &str, value: &str) {

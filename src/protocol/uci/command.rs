@@ -18,7 +18,7 @@ pub enum Command {
     NewGame,
     /// A faulty one must still displace the position before it, so it carries its own error.
     Position(Result<PositionText, String>),
-    Go(Go),
+    Go(Box<Go>),
     Perft(u8),
     Stop,
     PonderHit,
@@ -101,7 +101,7 @@ impl Command {
         let fault = format!("a line is over {MAX_LINE} bytes long");
         match first_word(start).0 {
             "position" => Command::Position(Err(fault)),
-            "go" => Command::Go(Go { faults: vec![fault], ..Go::default() }),
+            "go" => Command::Go(Box::new(Go { faults: vec![fault], ..Go::default() })),
             _ => Command::Invalid(fault),
         }
     }
@@ -115,7 +115,7 @@ impl Command {
             "ucinewgame" => Command::NewGame,
             "position" => Command::Position(parse_position(arguments)),
             "go" if first_word(arguments).0 == "perft" => parse_perft(first_word(arguments).1),
-            "go" => Command::Go(Go::parse(arguments)),
+            "go" => Command::Go(Box::new(Go::parse(arguments))),
             "perft" => parse_perft(arguments),
             "stop" => Command::Stop,
             "ponderhit" => Command::PonderHit,
@@ -227,6 +227,7 @@ impl Go {
         };
         Limits {
             clock: self.times[side].filter(|_| !self.infinite).map(clock),
+            is_analysis: self.infinite,
             ..self.limits.clone()
         }
     }
@@ -244,7 +245,7 @@ mod tests {
 
     fn go(text: &str) -> Go {
         let Command::Go(go) = parse(text) else { panic!("{text} is a go") };
-        go
+        *go
     }
 
     #[test]

@@ -6,8 +6,9 @@ use std::sync::mpsc;
 use super::command::{Command, Go, PositionText};
 use super::listener::{Order, Ticket};
 use super::reply;
+use crate::book::OpeningName;
 use crate::chess::{Counting, Game, Perft, Position};
-use crate::engine::{Engine, Progress, Report};
+use crate::engine::{Engine, Notice, Progress, Report};
 use crate::notation;
 use crate::protocol::{Console, Throttle};
 
@@ -35,8 +36,8 @@ impl Driver<'_> {
                 Command::Position(text) => self.set_position(text),
                 Command::Go(go) => self.go(&go, &ticket),
                 Command::Perft(depth) => self.perft(depth, &ticket),
-                Command::Display => self.show(|_, position| reply::diagram(position)),
-                Command::Eval => self.show(Engine::explain),
+                Command::Display => self.show(|_, game| reply::diagram(game)),
+                Command::Eval => self.show(|engine, game| engine.explain(game.position())),
                 Command::Help => self.console.send(reply::HELP),
                 Command::Invalid(fault) => self.complain(fault),
                 Command::Quit => return,
@@ -63,6 +64,16 @@ impl Driver<'_> {
         match self.engine.set_option(name, value) {
             Ok(()) => self.debug(format_args!("{name} is set")),
             Err(error) => self.complain(error),
+        }
+        self.pass_on_notices();
+    }
+
+    fn pass_on_notices(&mut self) {
+        for notice in self.engine.take_notices() {
+            match notice {
+                Notice::Remark(text) => self.console.send(format_args!("info string {text}")),
+                Notice::Fault(text) => self.complain(text),
+            }
         }
     }
 
@@ -93,9 +104,9 @@ impl Driver<'_> {
         self.game.clone()
     }
 
-    fn show(&mut self, describe: impl FnOnce(&mut Engine, &Position) -> String) {
+    fn show(&mut self, describe: impl FnOnce(&mut Engine, &Game) -> String) {
         if let Some(game) = self.game() {
-            self.console.send(describe(&mut self.engine, game.position()));
+            self.console.send(describe(&mut self.engine, &game));
         }
     }
 
@@ -115,19 +126,28 @@ impl Driver<'_> {
             .iter()
             .filter_map(|text| notation::parse_move(position, text).ok())
             .collect();
+        if OpeningName::is_theory(position)
+            && let Some(name) = OpeningName::of(game)
+        {
+            console.send(format_args!("info string Opening: {name}"));
+        }
         self.debug(format_args!("searching with {limits:?}"));
-        let mut throttle = Throttle::default();
+        let (mut throttle, shows_chances) = (Throttle::default(), self.engine.shows_chances);
         let report =
             self.engine.search_with(game, &limits, &ticket.signals, |progress| match progress {
                 Progress::Lines(report) if throttle.admits(report) => {
-                    console.send(reply::info(report, variant))
+                    console.send(reply::info(report, variant, shows_chances))
                 }
                 Progress::Lines(_) => {}
                 Progress::CurrentMove { depth, mv, number } => {
                     console.send(reply::current_move(depth, mv, number, variant))
                 }
             });
-        console.send(reply::info(&report, variant));
+        self.pass_on_notices();
+        if report.is_from_book {
+            console.send("info string Book move");
+        }
+        console.send(reply::info(&report, variant, shows_chances));
         report
     }
 

@@ -2,9 +2,11 @@
 
 use std::fmt::Display;
 
-use crate::chess::{Move, Position, Variant};
-use crate::engine::{Bound, EngineOption, Evaluation, Kind, Line, NAME, Report};
+use crate::book::OpeningName;
+use crate::chess::{Game, Move, Variant};
+use crate::engine::{Bound, Chances, EngineOption, Evaluation, Kind, Line, NAME, Report};
 use crate::notation::{divided_counts, lan};
+use crate::protocol::one_line;
 
 pub const HELP: &str = "\
 position startpos [moves e4 e7e5 ...]   set the position; moves in either notation
@@ -40,40 +42,37 @@ fn advertisement(option: &EngineOption) -> String {
     format!("option name {} type {details}", option.name)
 }
 
-/// The cause may quote the user's text, which is kept short and on its one line.
 pub fn error(cause: impl Display) -> String {
-    let printable = |symbol: char| if symbol.is_control() { ' ' } else { symbol };
-    format!(
-        "info string ERROR {}",
-        cause.to_string().chars().take(500).map(printable).collect::<String>()
-    )
+    format!("info string ERROR {}", one_line(cause))
 }
 
 /// One `info` line for each of the report's lines.
-pub fn info(report: &Report, variant: Variant) -> String {
+pub fn info(report: &Report, variant: Variant, shows_chances: bool) -> String {
     let describe = |(line, number): (&Line, usize)| {
-        let Report { depth, selective_depth, nodes, hash_full, .. } = report;
+        let Report { depth, selective_depth, nodes, hash_full, table_hits, .. } = report;
         let (speed, time) = (report.nodes_per_second(), report.time.as_millis());
         let moves: String = line.moves.iter().map(|&mv| format!(" {}", lan(mv, variant))).collect();
         format!(
             "info depth {depth} seldepth {selective_depth} multipv {number} score {} nodes {nodes} nps {speed} \
-             hashfull {hash_full} time {time}{}{moves}",
-            score(line),
+             hashfull {hash_full} tbhits {table_hits} time {time}{}{moves}",
+            score(line, shows_chances),
             if moves.is_empty() { "" } else { " pv" }
         )
     };
     report.lines.iter().zip(1..).map(describe).collect::<Vec<_>>().join("\n")
 }
 
-fn score(line: &Line) -> String {
+fn score(line: &Line, shows_chances: bool) -> String {
     let bound = match line.bound {
         Bound::Upper => " upperbound",
         Bound::Lower => " lowerbound",
         Bound::Exact => "",
     };
+    let Chances { win, draw, loss } = line.chances;
+    let chances = if shows_chances { format!(" wdl {win} {draw} {loss}") } else { String::new() };
     match line.evaluation {
-        Evaluation::Centipawns(centipawns) => format!("cp {centipawns}{bound}"),
-        Evaluation::Mate(moves) => format!("mate {moves}{bound}"),
+        Evaluation::Centipawns(centipawns) => format!("cp {centipawns}{bound}{chances}"),
+        Evaluation::Mate(moves) => format!("mate {moves}{bound}{chances}"),
     }
 }
 
@@ -96,6 +95,8 @@ pub fn perft(counts: &[(Move, u64)], depth: u8, variant: Variant) -> String {
     format!("{}Nodes searched: {total}", divided_counts(counts, variant))
 }
 
-pub fn diagram(position: &Position) -> String {
-    format!("{position}\n\nFen: {}\nKey: {:016X}", position.fen(), position.key().0)
+pub fn diagram(game: &Game) -> String {
+    let position = game.position();
+    let opening = OpeningName::of(game).map_or(String::new(), |name| format!("\nOpening: {name}"));
+    format!("{position}\n\nFen: {}\nKey: {:016X}{opening}", position.fen(), position.key().0)
 }

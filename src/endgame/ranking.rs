@@ -1,0 +1,92 @@
+//! Ranks the root's moves by the Syzygy tables, so that the search chooses only among those that
+//! keep the result, and a win is converted before the fifty moves are up.
+
+use std::cmp::Reverse;
+
+use super::Syzygy;
+use crate::chess::{FIFTY_MOVE_PLIES, Game, Move};
+use crate::score::{Ply, Score};
+
+/// A stored distance can be one ply short, so a win is left to the search only with time in hand.
+const SAFETY_PLIES: i32 = 2;
+
+/// What a move is worth, from worst to best. The numbers are plies to the next capture or pawn move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Rank {
+    Loss,
+    /// The opponent will run out of moves, or nearly so. The longer the better.
+    LongLoss(i32),
+    Draw,
+    /// A win that must be hurried, or that the fifty-move rule will spoil.
+    UrgentWin(Reverse<i32>),
+    Win,
+}
+
+#[derive(Clone, Copy)]
+pub struct RankedMove {
+    pub mv: Move,
+    pub rank: Rank,
+    pub score: Score,
+}
+
+pub struct Ranking {
+    pub moves: Vec<RankedMove>,
+    /// Without distances, only probes during the search can lead it towards a capture or pawn move.
+    pub knows_distances: bool,
+}
+
+impl Syzygy {
+    /// Nothing, unless every legal move could be probed.
+    pub fn rank_moves(&self, game: &Game) -> Option<Ranking> {
+        self.admit(game.position())?;
+        let rank_all = |knows_distances| {
+            let moves = game
+                .position()
+                .legal_moves()
+                .into_iter()
+                .map(|mv| self.rank_move(game, mv, knows_distances));
+            Some(Ranking { moves: moves.collect::<Option<_>>()?, knows_distances })
+        };
+        rank_all(true).or_else(|| rank_all(false))
+    }
+
+    fn rank_move(&self, game: &Game, mv: Move, knows_distances: bool) -> Option<RankedMove> {
+        let (child, win) = (game.position().after(mv), Score::known_win_at(Ply::ROOT));
+        let ranked = |rank, score| Some(RankedMove { mv, rank, score });
+        if child.is_checkmate() {
+            return ranked(Rank::Win, win);
+        }
+        if game.occurrences_of(&child) >= 2
+            || self.minds_fifty_moves && child.is_drawn_by_fifty_moves()
+        {
+            return ranked(Rank::Draw, Score::DRAW);
+        }
+        let admitted = self.admit(&child)?;
+        let wdl = -self.tables.probe_wdl_after_zeroing(&admitted).ok()?;
+        let score = self.score(wdl, Ply::ROOT);
+        let is_fresh = child.halfmove_clock() == 0;
+        let plies = if is_fresh || !knows_distances {
+            0
+        } else {
+            self.tables.probe_dtz(&admitted).ok()?.ignore_rounding().0.abs()
+        };
+        let spare = if self.minds_fifty_moves {
+            i32::from(FIFTY_MOVE_PLIES) - i32::from(child.halfmove_clock()) - plies
+        } else {
+            i32::MAX
+        };
+        let is_sure = score.is_proven() && spare >= SAFETY_PLIES;
+        // A win that comes too late, even after the next capture or pawn move, ranks below any other.
+        let delay =
+            if score.is_proven() { plies } else { plies + 10 * i32::from(FIFTY_MOVE_PLIES) };
+        let rank = match wdl.signum() {
+            0 => Rank::Draw,
+            // Once the search has begun to go round in circles, the shortest way is taken.
+            1 if is_sure && !game.has_repeated() => Rank::Win,
+            1 => Rank::UrgentWin(Reverse(delay)),
+            _ if is_sure => Rank::Loss,
+            _ => Rank::LongLoss(delay),
+        };
+        ranked(rank, if spare >= 0 { score } else { Score::DRAW })
+    }
+}

@@ -1,0 +1,127 @@
+//! Tests of inference and of the file format.
+
+use fearless_simd::{Level, Simd};
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::format::NetworkError;
+use super::*;
+use crate::chess::testing::random_game;
+use crate::score::Ply;
+
+fn random_network(buckets: usize) -> Network {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
+    let mut row = |limit: i16| Row(std::array::from_fn(|_| random.random_range(-limit..=limit)));
+    let inputs: Vec<Row> = (0..INPUTS).map(|_| row(60)).collect();
+    Network {
+        inputs: inputs.into_boxed_slice().try_into().unwrap(),
+        bias: row(100),
+        outputs: (0..buckets)
+            .map(|bucket| Output { weights: [row(128), row(128)], bias: 999 * bucket as i32 })
+            .collect(),
+        win_model: crate::eval::classical::WIN_MODEL,
+    }
+}
+
+fn available_levels() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![Level::baseline(), best];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(
+        best.as_sse4_2().map(Simd::level).into_iter().chain(best.as_avx2().map(Simd::level)),
+    );
+    levels
+}
+
+#[test]
+fn incremental_updates_at_every_level_equal_the_plain_reference() {
+    let network = random_network(8);
+    let (mut castlings, mut promotions, mut en_passants, mut crossings) = (0, 0, 0, 0);
+    for game in (0..16).map(random_game) {
+        let mut lines: Vec<_> =
+            available_levels().into_iter().map(|level| (level, Accumulators::new())).collect();
+        let (mut position, mut ply) = (game.start().clone(), Ply::LAST);
+        for (number, &mv) in game.moves().iter().enumerate() {
+            if ply == Ply::LAST {
+                ply = Ply::ROOT;
+                lines
+                    .iter_mut()
+                    .for_each(|(level, line)| line.set_root(*level, &network, &position));
+            }
+            let (next, us) = (position.after(mv), position.side_to_move());
+            let passed = (!position.in_check()).then(|| position.after_null_move());
+            for (level, line) in &mut lines {
+                // Gaps between evaluations leave several updates to be caught up at once.
+                for (step, child) in [(None, passed.as_ref()), (Some(mv), Some(&next))] {
+                    line.follow(ply, &position, step);
+                    if let Some(child) = child.filter(|_| number % 7 > 3) {
+                        assert_eq!(
+                            line.evaluate(*level, &network, child, ply.next()),
+                            network.evaluate_without(child, None),
+                            "{level:?}"
+                        );
+                    }
+                }
+            }
+            castlings += u32::from(mv.is_castling());
+            promotions += u32::from(mv.promotion().is_some());
+            en_passants += u32::from(mv.is_en_passant());
+            crossings += u32::from(
+                Viewpoint::new(us, position.board().king(us))
+                    != Viewpoint::new(us, next.board().king(us)),
+            );
+            (position, ply) = (next, ply.next());
+        }
+    }
+    assert!(castlings > 0 && promotions > 0 && en_passants > 0 && crossings > 0);
+}
+
+#[test]
+fn the_built_in_network_is_blind_to_colour_and_wing_and_likes_material() {
+    let network = Network::embedded().unwrap();
+    let score = |fen| network.evaluate_without(&crate::chess::testing::position(fen), None);
+    let extra_rook = score("6k1/5ppp/8/8/8/8/5PPP/R5K1 w");
+    assert_eq!(extra_rook, score("r5k1/5ppp/8/8/8/8/5PPP/6K1 b"));
+    assert_eq!(extra_rook, score("1k6/ppp5/8/8/8/8/PPP5/1K5R w"));
+    assert!(extra_rook > Score(300));
+}
+
+#[test]
+fn a_network_survives_its_file_and_each_kind_of_damage_is_named() {
+    let network = random_network(2);
+    let bytes = network.to_bytes();
+    assert_eq!(Network::from_bytes(&bytes).as_ref(), Ok(&network));
+    let with_byte = |at: usize, value| {
+        Network::from_bytes(&[&bytes[..at], &[value], &bytes[at + 1..]].concat())
+    };
+    assert_eq!(with_byte(0, b'X'), Err(NetworkError::Foreign));
+    assert_eq!(with_byte(4, 2), Err(NetworkError::Version(2)));
+    assert_eq!(with_byte(10, 0), Err(NetworkError::Shape([768, 256, 0])));
+    assert_eq!(with_byte(5001, 0x55), Err(NetworkError::Checksum));
+    assert_eq!(Network::from_bytes(&bytes[..bytes.len() - 1]), Err(NetworkError::CutShort));
+}
+
+#[test]
+fn weights_that_could_overflow_are_refused() {
+    let changed = |change: fn(&mut Network)| {
+        let mut network = random_network(1);
+        change(&mut network);
+        Network::from_bytes(&network.to_bytes()).unwrap_err()
+    };
+    assert_eq!(
+        changed(|network| network.outputs[0].weights[1].0[7] = 129),
+        NetworkError::Overflow("output weights")
+    );
+    assert_eq!(
+        changed(|network| network.outputs[0].weights = [Row([100; WIDTH]); 2]),
+        NetworkError::Overflow("output weights")
+    );
+    assert_eq!(
+        changed(|network| network.inputs[9].0[7] = -700),
+        NetworkError::Overflow("first layer")
+    );
+    assert_eq!(
+        changed(|network| network.win_model.spreads[0] = f32::NAN),
+        NetworkError::Overflow("win model")
+    );
+}

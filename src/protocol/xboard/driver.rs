@@ -1,0 +1,367 @@
+//! Keeps the game, and decides after each event whether to think, ponder, analyse or rest.
+
+use std::collections::VecDeque;
+use std::fmt::Display;
+use std::io;
+use std::sync::mpsc;
+use std::time::Instant;
+
+use super::command::Command;
+use super::thinker::Thinker;
+use super::time_control::TimeControl;
+use super::{Event, reply};
+use crate::chess::{Color, Game, Move, Position, Variant};
+use crate::engine::{Engine, Limits, Notice, Report, Signals};
+use crate::files::excerpt;
+use crate::notation::parse_move;
+use crate::protocol::{Console, one_line};
+
+/// What the GUI wants of the engine.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Watch,
+    Play(Color),
+    Analyse,
+}
+
+/// What the engine is doing.
+#[derive(Clone, Copy, PartialEq)]
+enum Activity {
+    Resting,
+    Thinking { since: Instant },
+    Pondering(Move),
+    Analysing,
+}
+
+pub struct Driver<'a> {
+    console: &'a Console,
+    thinker: Thinker,
+    /// Absent after a position was refused.
+    game: Option<Game>,
+    variant: Variant,
+    role: Role,
+    activity: Activity,
+    time: TimeControl,
+    posts: bool,
+    ponders: bool,
+    /// The reply that our last search expects.
+    expected: Option<Move>,
+    excluded: Vec<Move>,
+    latest: Option<Report>,
+    /// Commands that wait until our move is made.
+    waiting: VecDeque<Command>,
+}
+
+impl Driver<'_> {
+    pub fn new(engine: Engine, console: &Console, events: mpsc::Sender<Event>) -> Driver<'_> {
+        Driver {
+            console,
+            thinker: Thinker::new(engine, events),
+            game: Some(Game::default()),
+            variant: Variant::Standard,
+            role: Role::Play(Color::Black),
+            activity: Activity::Resting,
+            time: TimeControl::default(),
+            posts: false,
+            ponders: false,
+            expected: None,
+            excluded: Vec::new(),
+            latest: None,
+            waiting: VecDeque::new(),
+        }
+    }
+
+    pub fn run(mut self, events: &mpsc::Receiver<Event>) -> io::Result<()> {
+        let mut is_input_open = true;
+        while (is_input_open || self.is_thinking())
+            && let Ok(event) = events.recv()
+        {
+            match event {
+                Event::Command(Command::Quit) => break,
+                Event::Command(command) => self.receive(command),
+                Event::InputClosed => is_input_open = false,
+                Event::Lines(number, report) if self.thinker.is_current(number) => {
+                    self.show(report)
+                }
+                Event::Finished(number) if self.thinker.is_current(number) => self.conclude(),
+                Event::Lines(..) | Event::Finished(_) => {}
+            }
+            self.get_busy()?;
+            while !self.is_thinking()
+                && let Some(command) = self.waiting.pop_front()
+            {
+                self.obey(command);
+                self.get_busy()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_thinking(&self) -> bool {
+        matches!(self.activity, Activity::Thinking { .. })
+    }
+
+    fn receive(&mut self, command: Command) {
+        match command {
+            Command::MoveNow if self.is_thinking() => return self.thinker.signal(Signals::stop),
+            // These take the move away from us, so it is not made.
+            Command::New | Command::Force | Command::Analyze if self.is_thinking() => {
+                self.rest();
+                self.role = Role::Watch;
+            }
+            _ => {}
+        }
+        self.waiting.push_back(command);
+    }
+
+    fn rest(&mut self) {
+        self.thinker.finish();
+        self.activity = Activity::Resting;
+    }
+
+    fn obey(&mut self, command: Command) {
+        match command {
+            Command::Protover => self.console.send(reply::features()),
+            Command::Time(setting) => self.time.set(&setting),
+            Command::Ping(number) => self.console.send(format_args!("pong {number}")),
+            Command::Post(on) => self.posts = on,
+            Command::Status => self.send_status(),
+            Command::Hint => self.send_hint(),
+            Command::Move { text, is_bare } => self.accept_move(&text, is_bare),
+            Command::Invalid(kind, text) => {
+                self.console.send(format_args!("Error ({kind}): {}", one_line(text)))
+            }
+            Command::MoveNow | Command::Nothing | Command::Quit => {}
+            disruptive => {
+                self.rest();
+                self.obey_at_rest(disruptive);
+            }
+        }
+    }
+
+    fn obey_at_rest(&mut self, command: Command) {
+        let mover = self.game.as_ref().map(|game| game.position().side_to_move());
+        match command {
+            Command::New => self.new_game(),
+            Command::Variant(variant) => self.variant = variant,
+            Command::Force | Command::Exit => self.role = Role::Watch,
+            Command::Go => self.take_the_move(),
+            Command::PlayOther => self.role = mover.map_or(Role::Watch, |mover| Role::Play(!mover)),
+            Command::Analyze => self.role = Role::Analyse,
+            Command::SetBoard(fen) => self.set_board(&fen),
+            Command::TakeBack(plies) => self.take_back(plies),
+            Command::Ponder(on) => {
+                self.ponders = on;
+                self.set_option("Ponder", &on.to_string());
+            }
+            Command::Consider(text, is_wanted) => self.consider(&text, is_wanted),
+            Command::SetOption(name, value) => self.set_option(&name, &value),
+            Command::Book => self.send_book(),
+            _ => {}
+        }
+    }
+
+    /// Unlike an `Error` line, this is shown to the user and forfeits no game.
+    fn complain(&self, fault: impl Display) {
+        self.console.send(format_args!("tellusererror {}", one_line(fault)));
+    }
+
+    fn set_option(&mut self, name: &str, value: &str) {
+        let outcome = self.thinker.engine().set_option(name, value);
+        outcome.unwrap_or_else(|error| self.complain(error));
+        self.pass_on_notices();
+    }
+
+    fn pass_on_notices(&mut self) {
+        let notices = self.thinker.engine().take_notices();
+        for notice in notices {
+            match notice {
+                Notice::Remark(text) => self.console.send(format_args!("# {text}")),
+                Notice::Fault(text) => self.complain(text),
+            }
+        }
+    }
+
+    fn set_game(&mut self, game: Option<Game>) {
+        (self.game, self.expected, self.latest) = (game, None, None);
+        self.excluded.clear();
+    }
+
+    fn new_game(&mut self) {
+        self.thinker.engine().new_game();
+        self.time.new_game();
+        self.variant = Variant::Standard;
+        self.set_game(Some(Game::default()));
+        if self.role != Role::Analyse {
+            self.role = Role::Play(Color::Black);
+        }
+    }
+
+    fn set_board(&mut self, fen: &str) {
+        let position = Position::from_fen_as(fen, self.variant)
+            .inspect_err(|error| self.complain(format_args!("Illegal position: {error}")));
+        self.set_game(position.ok().map(Game::new));
+        // A new position is no reason to move; that takes a `go` or the opponent's move.
+        if let (Role::Play(_), Some(game)) = (self.role, &self.game) {
+            self.role = Role::Play(!game.position().side_to_move());
+        }
+    }
+
+    fn take_back(&mut self, plies: usize) {
+        match self.game.clone().filter(|game| game.moves().len() >= plies) {
+            Some(mut game) => {
+                (0..plies).for_each(|_| _ = game.undo());
+                self.set_game(Some(game));
+            }
+            None => self.console.send("Error (no move to take back): undo"),
+        }
+    }
+
+    fn take_the_move(&mut self) {
+        let Some(game) = &self.game else { return self.complain("Illegal position") };
+        self.role = Role::Play(game.position().side_to_move());
+        if let Some(outcome) = game.outcome().filter(|_| !game.position().has_legal_move()) {
+            self.console.send(reply::result(outcome));
+        }
+    }
+
+    fn read_move(&self, text: &str) -> Option<Move> {
+        parse_move(self.game.as_ref()?.position(), text).ok()
+    }
+
+    fn accept_move(&mut self, text: &str, is_bare: bool) {
+        let Some(mv) = self.read_move(text) else {
+            let is_command =
+                is_bare && !text.contains(|symbol: char| symbol.is_ascii_digit() || symbol == '-');
+            let kind = if is_command { "Error (unknown command)" } else { "Illegal move" };
+            return self.console.send(format_args!("{kind}: {}", one_line(excerpt(text))));
+        };
+        if self.activity == Activity::Pondering(mv) {
+            self.thinker.signal(Signals::ponder_hit);
+            self.activity = Activity::Thinking { since: Instant::now() };
+        } else {
+            self.rest();
+        }
+        self.play(mv);
+        if matches!(self.role, Role::Play(_))
+            && self.game.as_ref().is_some_and(|game| !game.position().has_legal_move())
+        {
+            self.claim_result();
+        }
+    }
+
+    fn play(&mut self, mv: Move) {
+        let game = self.game.take().and_then(|mut game| game.play(mv).ok().map(|()| game));
+        self.set_game(game);
+    }
+
+    fn claim_result(&self) {
+        if let Some(outcome) = self.game.as_ref().and_then(Game::outcome) {
+            self.console.send(reply::result(outcome));
+        }
+    }
+
+    fn consider(&mut self, text: &str, is_wanted: bool) {
+        let all =
+            self.game.as_ref().filter(|_| text == "all").map(|game| game.position().legal_moves());
+        let Some(moves) = all.or(self.read_move(text).map(|mv| vec![mv])) else {
+            return self.console.send(format_args!("Illegal move: {}", one_line(excerpt(text))));
+        };
+        self.excluded.retain(|mv| !moves.contains(mv));
+        self.excluded.extend(moves.into_iter().filter(|_| !is_wanted));
+    }
+
+    /// Starts whatever search the role calls for, unless one is running.
+    fn get_busy(&mut self) -> io::Result<()> {
+        let Some(game) = self.game.as_ref().filter(|_| self.activity == Activity::Resting) else {
+            return Ok(());
+        };
+        let (mut game, mut moves) = (game.clone(), game.position().legal_moves());
+        let (activity, limits, signals) = match (self.role, self.expected) {
+            (Role::Analyse, _) => {
+                moves.retain(|mv| !self.excluded.contains(mv));
+                (
+                    Activity::Analysing,
+                    Limits { root_moves: moves.clone(), ..Limits::default() },
+                    Signals::default(),
+                )
+            }
+            (Role::Play(color), _) if color == game.position().side_to_move() => (
+                Activity::Thinking { since: Instant::now() },
+                self.time.limits(&game),
+                Signals::default(),
+            ),
+            (Role::Play(_), Some(expected)) if self.ponders && game.play(expected).is_ok() => {
+                moves = game.position().legal_moves();
+                (Activity::Pondering(expected), self.time.limits(&game), Signals::pondering())
+            }
+            _ => return Ok(()),
+        };
+        if !moves.is_empty() {
+            self.activity = activity;
+            self.thinker.start(game, limits, signals)?;
+        }
+        Ok(())
+    }
+
+    fn show(&mut self, report: Report) {
+        let is_wanted = self.activity == Activity::Analysing || self.posts && self.is_thinking();
+        if let Some(game) = self.game.as_ref().filter(|_| is_wanted) {
+            self.console.send(reply::thinking(&report, game, self.time.node_rate));
+        }
+        self.latest = Some(report);
+    }
+
+    /// The search has ended by itself. An analysis then has nothing more to do, but stays on.
+    fn conclude(&mut self) {
+        let Some(report) = self.thinker.finish() else { return };
+        let line = report.best().moves.clone();
+        self.pass_on_notices();
+        self.show(report);
+        if let (Activity::Thinking { since }, Some(game), Some(&mv)) =
+            (self.activity, &self.game, line.first())
+        {
+            self.console
+                .send(format_args!("move {}", reply::move_text(game.position(), mv, self.variant)));
+            self.time.charge(game, since.elapsed());
+            self.play(mv);
+            self.claim_result();
+            (self.activity, self.expected) = (Activity::Resting, line.get(1).copied());
+        }
+    }
+
+    fn send_status(&self) {
+        if let (Activity::Analysing, Some(report), Some(game)) =
+            (self.activity, &self.latest, &self.game)
+        {
+            let moves = game.position().legal_moves().len();
+            self.console.send(format_args!(
+                "stat01: {} {} {} 0 {moves}",
+                report.time.as_millis() / 10,
+                report.nodes,
+                report.depth
+            ));
+        }
+    }
+
+    fn send_hint(&self) {
+        let analysed = self
+            .latest
+            .as_ref()
+            .filter(|_| self.activity == Activity::Analysing)
+            .and_then(Report::best_move);
+        if let Some((game, mv)) = self.game.as_ref().zip(self.expected.or(analysed)) {
+            self.console.send(format_args!(
+                "Hint: {}",
+                reply::move_text(game.position(), mv, self.variant)
+            ));
+        }
+    }
+
+    fn send_book(&mut self) {
+        if let Some(game) = &self.game {
+            let moves = self.thinker.engine().book_moves(game);
+            self.console.send(reply::book_moves(game.position(), &moves));
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! Tests of the trainer.
+
+use super::*;
+use crate::chess::testing::random_game;
+use crate::eval::Evaluator;
+use crate::eval::classical::WIN_MODEL;
+use crate::eval::nnue::Network;
+use crate::notation::pgn::GameResult;
+use crate::training::record::GameRecord;
+
+fn recipe() -> Recipe {
+    Recipe {
+        epochs: 3,
+        batch: 128,
+        rate: 0.003,
+        decay: 0.01,
+        result_weight: 0.1,
+        buckets: 2,
+        seed: 1,
+    }
+}
+
+/// Random games, scored by the classical evaluation.
+fn games(count: u64) -> impl Iterator<Item = GameRecord> {
+    let mut teacher = Evaluator::new(None);
+    (0..count).map(random_game).map(move |game| {
+        let plies = game.moves().iter().map(|&mv| (mv, Default::default())).collect();
+        let record = GameRecord { start: game.start().clone(), plies, result: GameResult::Draw };
+        GameRecord {
+            plies: record
+                .samples()
+                .map(|sample| (sample.best_move, teacher.evaluate_afresh(&sample.position)))
+                .collect(),
+            ..record
+        }
+    })
+}
+
+fn dataset(count: u64) -> Dataset {
+    let mut data = Dataset::default();
+    games(count).for_each(|game| data.add_game(&game));
+    data
+}
+
+#[test]
+fn an_example_has_the_features_that_the_engine_sees() {
+    let network = Network::embedded().unwrap();
+    for sample in games(2).collect::<Vec<_>>().iter().flat_map(GameRecord::samples).step_by(5) {
+        let [ours, theirs] = Example::new(&sample).unwrap().features();
+        assert_eq!(
+            network.evaluate_features([&ours, &theirs]),
+            network.evaluate_without(&sample.position, None)
+        );
+    }
+}
+
+#[test]
+fn gradients_match_finite_differences() {
+    let (data, mut model, mut slopes) = (dataset(1), Model::random(3), Model::zeroed());
+    // Larger weights push some neurons against both ends of the clipping.
+    model.0.inputs.as_flattened_mut().iter_mut().for_each(|weight| *weight *= 6.0);
+    let examples = &data.training[..60];
+    gradient::loss(&model, examples, &recipe(), Some(&mut slopes));
+    let steep: Vec<_> = slopes
+        .values()
+        .iter()
+        .copied()
+        .enumerate()
+        .filter(|(_, slope)| slope.abs() > 0.02)
+        .collect();
+    assert!(steep.len() > 500);
+    // The last of them are the output weights and biases.
+    for &(index, slope) in steep.iter().step_by(steep.len() / 60).chain(steep.iter().rev().take(4))
+    {
+        let weight = model.values()[index];
+        let [below, above, _] = [-0.002, 0.002, 0.0].map(|nudge| {
+            model.values_mut()[index] = weight + nudge;
+            gradient::loss(&model, examples, &recipe(), None)
+        });
+        let measured = ((above - below) / 0.004) as f32;
+        assert!(
+            (measured - slope).abs() < 0.002 + 0.03 * slope.abs(),
+            "weight {index}: {slope} against {measured}"
+        );
+    }
+}
+
+#[test]
+fn training_learns_and_the_integer_network_agrees_with_it() {
+    let (data, mut trainer) = (dataset(40), Trainer::new(recipe(), Model::random(1)));
+    while !trainer.is_finished() {
+        trainer.run_epoch(&data, 2, |_, _| {});
+    }
+    assert!(trainer.losses[2].training < trainer.losses[0].training / 3.0, "{:?}", trainer.losses);
+    let network = trainer.model.to_network(2, WIN_MODEL);
+    assert!(trainer.model.rounding_error(&network, &data) < 8.0);
+    assert!(Model::from_network(&network, 2).to_network(2, WIN_MODEL) == network);
+    assert_eq!(loss_curve(&trainer.losses).matches("<polyline").count(), 2);
+}
+
+#[test]
+fn a_resumed_run_ends_exactly_as_an_unbroken_one() {
+    let (data, folder) = (dataset(4), tempfile::tempdir().unwrap());
+    let (mut unbroken, path) =
+        (Trainer::new(recipe(), Model::random(1)), folder.path().join("run"));
+    unbroken.run_epoch(&data, 1, |_, _| {});
+    unbroken.save(&path).unwrap();
+    let mut resumed = Trainer::load(&path).unwrap();
+    for trainer in [&mut unbroken, &mut resumed] {
+        trainer.run_epoch(&data, 1, |_, _| {});
+    }
+    assert!(resumed == unbroken);
+    let bytes = std::fs::read(&path).unwrap();
+    assert!(
+        Trainer::from_bytes(&bytes[..bytes.len() - 9])
+            .is_err_and(|cause| cause.contains("cut short"))
+    );
+}
