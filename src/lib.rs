@@ -33,5 +33,7 @@ mod arena;
 
 mod training;
 
+mod analysis;
+
 #[doc(hidden)]
 pub mod cli;

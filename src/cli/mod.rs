@@ -1,6 +1,7 @@
 //! The command line: one subcommand a file. Results go to standard output, and everything else to
 //! standard error.
 
+mod analyse;
 mod arguments;
 mod bench;
 mod book;
@@ -9,6 +10,9 @@ mod datagen;
 mod matches;
 mod perft;
 mod progress;
+mod review;
+mod search_flags;
+mod suite;
 mod train;
 mod tune;
 mod wdl;
@@ -32,6 +36,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Analyse(analyse::Arguments),
+    Review(review::Arguments),
+    Suite(suite::Arguments),
     Perft(perft::Arguments),
     Bench(bench::Arguments),
     #[command(subcommand)]
@@ -56,6 +63,9 @@ pub fn main() -> ExitCode {
         Some(Command::Train(arguments)) => arguments.run(),
         Some(Command::Wdl(arguments)) => arguments.run(),
         Some(Command::Book(arguments)) => arguments.run(),
+        Some(Command::Analyse(arguments)) => arguments.run(),
+        Some(Command::Review(arguments)) => arguments.run(),
+        Some(Command::Suite(arguments)) => arguments.run(),
         Some(Command::Tune(arguments)) => arguments.run(),
     };
     match result {

@@ -1,5 +1,6 @@
 //! The product from outside, as one test program so that it is linked only once.
 
+mod analysis;
 mod books_and_tables;
 mod commands;
 mod layering;

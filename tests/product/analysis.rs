@@ -1,0 +1,137 @@
+//! `analyse`, `suite` and `review`.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::support::{BINARY, failure, output};
+
+const GAME: &str = "[White \"<b>A & B</b>\"]\n[Custom \"kept\"]\n\n1. e4 {[%clk 0:03:00] [%eval 9.99]} e5 (1... c5) 2. Bc4 Nc6 3. Qh5 Nf6 {<script>} 4. Qxf7# 1-0\n\n";
+
+fn json_lines(text: &str) -> Vec<Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn analyse_scores_from_whites_side_and_shows_the_threat() {
+    let text = output(
+        Path::new("."),
+        &[
+            "analyze",
+            " \"r5k1/5ppp/8/8/8/8/5PPP/6K1  w\" ",
+            "--depth",
+            "6",
+            "--lines",
+            "2",
+            "--threat",
+            "--explain",
+        ],
+    );
+    for expected in [
+        "8  r . . . . . k .",
+        "White to move",
+        "Black would play\n    #-1    0%    0%  100%  1... Ra1#",
+        "Mobility",
+    ] {
+        assert!(text.contains(expected), "{expected}: {text}");
+    }
+    assert!(text.lines().filter(|line| line.contains("%  1. ")).count() == 2, "{text}");
+}
+
+#[test]
+fn analyse_reads_positions_from_standard_input_and_names_a_bad_one() {
+    let mut command = assert_cmd::Command::new(BINARY);
+    let run = command
+        .args(["analyse", "--json", "--nodes", "3000"])
+        .write_stdin("r5k1/8/8/8/8/8/5PPP/6K1 b\r\nnonsense\r\nk7/1Q6/1K6/8/8/8/8/8 b\r\n")
+        .output()
+        .unwrap();
+    let results = json_lines(str::from_utf8(&run.stdout).unwrap());
+    assert_eq!(
+        (&results[0]["lines"][0]["score"]["mate"], &results[0]["lines"][0]["san"][0]),
+        (&(-1).into(), &"Ra1#".into())
+    );
+    assert_eq!(results[1]["outcome"], "White mates");
+    assert!(!run.status.success() && String::from_utf8_lossy(&run.stderr).contains("line 2"));
+}
+
+#[test]
+fn a_suite_checks_best_moves_moves_to_avoid_and_mates() {
+    let folder = tempfile::tempdir().unwrap();
+    let lines = ["bm Rd8+; id \"a; b\";", "am Rd8+;", "dm 2;", "bm #1;"]
+        .map(|wanted| format!("r5k1/5ppp/8/8/8/8/3R1PPP/3R2K1 w - - {wanted}\n"));
+    fs::write(folder.path().join("s.epd"), lines.concat()).unwrap();
+    let results = json_lines(&output(folder.path(), &["suite", "s.epd", "--depth", "8", "--json"]));
+    assert_eq!(
+        results[..4].iter().map(|row| row["solved"] == true).collect::<Vec<_>>(),
+        [true, false, true, false]
+    );
+    assert_eq!((&results[0]["id"], &results[4]["solved"]), (&"a; b".into(), &2.into()));
+    assert!(output(folder.path(), &["suite", "s.epd", "--depth", "8"]).contains("wanted not Rd8+"));
+}
+
+#[test]
+fn a_review_adds_its_findings_and_keeps_everything_else() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("in.pgn"), GAME).unwrap();
+    let reviewed =
+        output(folder.path(), &["review", "in.pgn", "--nodes", "5000", "--html", "out.html"]);
+    let flat = reviewed.replace('\n', " ");
+    for expected in [
+        "[Custom \"kept\"]",
+        "[BlackAccuracy",
+        "[%clk 0:03:00]",
+        "( 1... c5 )",
+        "Nf6 $4 { [%eval #1] } { <script> } { Blunder: allows mate in 1. } ( 3... ",
+        "Qxf7# 1-0",
+    ] {
+        assert!(flat.contains(expected), "{expected}: {reviewed}");
+    }
+    assert!(!flat.contains("9.99"));
+    let page = fs::read_to_string(folder.path().join("out.html")).unwrap();
+    assert!(
+        page.contains("&lt;b&gt;A &amp; B")
+            && page.contains("&lt;script&gt;")
+            && !page.contains("<script")
+            && page.contains("class=\"board\"")
+    );
+
+    fs::write(folder.path().join("again.pgn"), &reviewed).unwrap();
+    assert_eq!(output(folder.path(), &["review", "again.pgn", "--nodes", "5000"]), reviewed);
+}
+
+#[test]
+fn a_review_is_the_same_on_any_number_of_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(
+        folder.path().join("in.pgn"),
+        [GAME, "1. f3 e5 2. g4 *\n", GAME, "1. d4 -- 2. e4 *"].concat(),
+    )
+    .unwrap();
+    let [one, three] = ["1", "3"].map(|threads| {
+        output(folder.path(), &["review", "in.pgn", "--depth", "6", "--json", "--threads", threads])
+    });
+    assert_eq!(one, three);
+    let games = json_lines(&one);
+    assert!(
+        games.len() == 4 && games[0] == games[2] && games[1]["moves"][2]["mark"] == "??",
+        "{one}"
+    );
+}
+
+#[test]
+fn a_bad_game_is_skipped_and_the_input_is_never_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let input = format!("1. e4 e5 2. Nf9 *\n{GAME}");
+    fs::write(folder.path().join("in.pgn"), &input).unwrap();
+    assert!(
+        failure(folder.path(), &["review", "in.pgn", "--depth", "2", "-o", "out.pgn"])
+            .contains("game 1, line 1: White's move 2")
+    );
+    assert!(fs::read_to_string(folder.path().join("out.pgn")).unwrap().contains("Qxf7#"));
+    assert!(
+        failure(folder.path(), &["review", "in.pgn", "-o", "./in.pgn"]).contains("also an input")
+    );
+    assert_eq!(fs::read_to_string(folder.path().join("in.pgn")).unwrap(), input);
+}
