@@ -53,7 +53,7 @@ impl Castling {
 
     /// The squares that the king crosses or lands on.
     #[inline(always)]
-    fn king_path(self) -> Bitboard {
+    pub(super) fn king_path(self) -> Bitboard {
         attacks::between(self.king_from, self.king_to) | Bitboard::of(self.king_to)
     }
 

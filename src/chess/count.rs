@@ -2,54 +2,69 @@
 
 use super::PieceKind::{Knight, Pawn};
 use super::board::{Board, check_mask};
-use super::{Bitboard, Castling, Color, Move, Position, Rank, Square, attacks};
+use super::{Bitboard, Castling, Color, Position, Rank, Square, attacks};
 
 /// The part of a position that decides how many moves it has.
-struct Counter<'a> {
+pub(super) struct Counter<'a> {
     board: &'a Board,
     us: Color,
     king: Square,
-    pinned: Bitboard,
+    in_check: bool,
+    pub pinned: Bitboard,
     /// Where a man other than the king may land.
     targets: Bitboard,
 }
 
 impl Position {
     pub(crate) fn count_legal_moves(&self) -> usize {
-        count_moves(&self.board, self.side_to_move, self.castling_rooks, self.en_passant)
+        let (counter, us) = (Counter::new(&self.board, self.side_to_move), self.side_to_move);
+        let en_passant =
+            self.en_passant.map_or(0, |target| self.board.en_passant_captures(us, target));
+        counter.king_moves(self.castling_rooks) + counter.other_moves() + en_passant
     }
-
-    /// How many answers a legal move leaves to `opponent`. Only the bitboards are updated.
-    #[inline(always)]
-    pub(super) fn count_replies(&self, mv: Move, opponent: Color) -> usize {
-        let mut board = self.board;
-        self.move_pieces(mv, &mut board);
-        count_moves(&board, opponent, self.castling_rooks_after(mv), mv.skipped_square())
-    }
-}
-
-#[inline(always)]
-fn count_moves(
-    board: &Board,
-    us: Color,
-    castling_rooks: Bitboard,
-    en_passant: Option<Square>,
-) -> usize {
-    let king = board.king(us);
-    let (checkers, pinned) = board.checkers_and_pinned(us, king);
-    let targets = check_mask(king, checkers) & !board.men(us);
-    let counter = Counter { board, us, king, pinned, targets };
-    let mut count = counter.pawn_moves() + counter.officer_moves() + counter.king_steps();
-    if checkers.is_empty() {
-        count += counter.castlings(castling_rooks & board.men(us));
-    }
-    if let Some(target) = en_passant {
-        count += board.en_passant_captures(us, target);
-    }
-    count
 }
 
 impl Counter<'_> {
+    #[inline(always)]
+    pub fn new(board: &Board, us: Color) -> Counter<'_> {
+        let king = board.king(us);
+        let (checkers, pinned) = board.checkers_and_pinned(us, king);
+        Counter {
+            board,
+            us,
+            king,
+            in_check: checkers.any(),
+            pinned,
+            targets: check_mask(king, checkers) & !board.men(us),
+        }
+    }
+
+    /// For a king that is known not to be in check, and whose pins are known.
+    #[inline(always)]
+    pub fn out_of_check(board: &Board, us: Color, pinned: Bitboard) -> Counter<'_> {
+        Counter {
+            board,
+            us,
+            king: board.king(us),
+            in_check: false,
+            pinned,
+            targets: !board.men(us),
+        }
+    }
+
+    #[inline(always)]
+    pub fn king_moves(&self, castling_rooks: Bitboard) -> usize {
+        let rooks =
+            if self.in_check { Bitboard::EMPTY } else { castling_rooks & self.board.men(self.us) };
+        self.king_steps() + self.castlings(rooks)
+    }
+
+    /// The moves of every man but the king, en passant aside.
+    #[inline(always)]
+    pub fn other_moves(&self) -> usize {
+        self.pawn_moves() + self.officer_moves()
+    }
+
     #[inline(always)]
     fn pawn_moves(&self) -> usize {
         let pawns = self.board.pieces(self.us, Pawn);

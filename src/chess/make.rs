@@ -128,12 +128,14 @@ impl Position {
         }
     }
 
-    /// The key after a move, unless it castles, promotes or changes a right. It is known before the
+    /// The key after a pass or a move, unless it castles, promotes or changes a right. It is known before the
     /// move is made, which is early enough to prefetch with.
     #[inline(always)]
-    pub(crate) fn likely_key_after(&self, mv: Move) -> Key {
-        let (mut key, mover) = (self.key, self.mover(mv));
+    pub(crate) fn likely_key_after(&self, mv: Option<Move>) -> Key {
+        let mut key = self.key;
         key ^= Key::black_to_move();
+        let Some(mv) = mv else { return key };
+        let mover = self.mover(mv);
         key ^= Key::piece(mover, mv.from());
         key ^= Key::piece(mover, mv.to());
         if let Some(victim) = self.kinds[mv.to()] {

@@ -16,6 +16,7 @@ mod moves;
 mod perft;
 mod piece;
 mod position;
+mod replies;
 mod setup;
 mod square;
 mod zobrist;

@@ -117,6 +117,13 @@ impl Move {
         self.is_capture() || self.flag().0 == Flag::QUIET.promoting_to(PieceKind::Queen).0
     }
 
+    /// One piece goes from its square to another, takes at most what stands there, and stays as it is.
+    #[inline(always)]
+    pub(super) fn is_ordinary(self) -> bool {
+        const ORDINARY: u16 = 1 << Flag::QUIET.0 | 1 << Flag::DOUBLE_PUSH.0 | 1 << Flag::CAPTURE.0;
+        ORDINARY >> self.flag().0 & 1 != 0
+    }
+
     /// The square that a pawn's double step passes over.
     #[inline(always)]
     pub(crate) fn skipped_square(self) -> Option<Square> {

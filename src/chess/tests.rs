@@ -47,14 +47,17 @@ fn each_stage_emits_only_its_own_moves() {
 
 #[test]
 fn counting_agrees_with_listing() {
-    for (position, mv) in random_plies(150) {
+    for (position, _) in random_plies(150) {
         assert_eq!(position.count_legal_moves(), position.legal_moves().len(), "{position:?}");
-        let replies = position.after(mv).legal_moves().len();
-        assert_eq!(
-            position.count_replies(mv, !position.side_to_move()),
-            replies,
-            "{position:?} {mv:?}"
-        );
+        let them = !position.side_to_move();
+        let replies = super::replies::Replies::new(&position, them);
+        for mv in position.legal_moves() {
+            assert_eq!(
+                replies.after(mv, them),
+                position.after(mv).legal_moves().len(),
+                "{position:?} {mv:?}"
+            );
+        }
     }
 }
 

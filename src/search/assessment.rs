@@ -92,6 +92,9 @@ impl Searcher<'_> {
         entry: Option<Entry>,
     ) -> Assessment {
         let (ply, in_check) = (node.ply, position.in_check());
+        if !K::PV && node.depth.plies() >= self.parameters.null_move_min_depth() {
+            self.prefetch(position, None);
+        }
         let evals =
             if in_check { Evals::default() } else { self.evaluate(position, ply, entry.as_ref()) };
         let threats = Threats::against(position, position.side_to_move());

@@ -52,6 +52,7 @@ impl Searcher<'_> {
             if Some(mv) == node.excluded || K::ROOT && !self.root.allows(mv) {
                 continue;
             }
+            self.prefetch(position, Some(mv));
             number += 1;
             let slots = MoveSlots::new(position, mv, seen.threats.all);
             let candidate = Candidate { slots, number, history: self.history.of(slots, context) };

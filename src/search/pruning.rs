@@ -123,6 +123,7 @@ impl Searcher<'_> {
         let mut picker = Picker::new(Scope::Noisy, seen.table_move, None);
         let context = self.context(node.ply);
         while let Some(mv) = picker.next(&self.guide(position, &seen.threats, context)) {
+            self.prefetch(position, Some(mv));
             if !position.exchange_gains(mv, target - seen.evals.corrected) {
                 continue;
             }

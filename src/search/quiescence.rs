@@ -64,6 +64,7 @@ impl Searcher<'_> {
         let mut picker = Picker::new(scope, table_move, None);
         let (threats, context) = (Threats::default(), self.context(node.ply));
         while let Some(mv) = picker.next(&self.guide(position, &threats, context)) {
+            self.prefetch(position, Some(mv));
             if !best.0.is_loss() && self.parameters.is_hopeless(position, &node, evals, mv) {
                 continue;
             }

@@ -12,7 +12,7 @@ use super::stack::Stack;
 use super::threads::Shared;
 use super::threats::Threats;
 use super::{Job, Parameters, Progress, Table, Worker};
-use crate::chess::Position;
+use crate::chess::{Move, Position};
 use crate::endgame::built_in;
 use crate::eval::Evaluator;
 use crate::score::{Ply, Score};
@@ -108,6 +108,13 @@ impl<'a> Searcher<'a> {
         }
     }
 
+    /// Starts loading the table entry for the position after a move, or after a pass. That takes
+    /// longer than making the move, so it is asked for as soon as the move is known.
+    #[inline(always)]
+    pub fn prefetch(&self, position: &Position, mv: Option<Move>) {
+        self.table.prefetch(position.likely_key_after(mv));
+    }
+
     /// Counts the node that a move is about to lead to.
     #[inline(always)]
     pub fn count_node(&mut self) -> Searched<()> {
@@ -126,7 +133,6 @@ impl<'a> Searcher<'a> {
         slots: MoveSlots,
         child: &mut Position,
     ) {
-        self.table.prefetch(position.likely_key_after(slots.mv));
         self.evaluator.follow(ply, position, Some(slots.mv));
         position.make_on_copy(slots.mv, child);
         self.stack.descend(ply, Some(slots), child);
@@ -134,7 +140,6 @@ impl<'a> Searcher<'a> {
 
     pub fn make_null_move(&mut self, position: &Position, ply: Ply) -> Position {
         let child = position.after_null_move();
-        self.table.prefetch(child.key());
         self.evaluator.follow(ply, position, None);
         self.stack.descend(ply, None, &child);
         child

@@ -7,6 +7,7 @@ use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 
 use super::{CountTable, Counting};
+use crate::chess::replies::Replies;
 use crate::chess::{Color, MoveList, Position};
 
 pub(super) struct Walk<'a> {
@@ -94,10 +95,10 @@ fn count_two_plies<S: Simd>(_: S, position: &Position) -> u64 {
 
 #[inline(always)]
 fn count_replies(position: &Position, moves: &MoveList, opponent: Color) -> u64 {
-    let mut total = 0;
+    let (mut total, replies) = (0, Replies::new(position, opponent));
     for &mv in moves {
         if position.is_safe(mv) {
-            total += position.count_replies(mv, opponent);
+            total += replies.after(mv, opponent);
         }
     }
     total as u64
