@@ -35,5 +35,8 @@ mod training;
 
 mod analysis;
 
+#[cfg(feature = "web")]
+mod web;
+
 #[doc(hidden)]
 pub mod cli;

@@ -2,8 +2,9 @@
 
 mod accuracy;
 mod annotate;
+pub mod batch;
 pub mod html;
-pub mod parallel;
+mod parallel;
 mod reason;
 pub mod review;
 pub mod suite;

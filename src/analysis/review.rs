@@ -1,5 +1,7 @@
 //! Reviews a game: what each move was worth, beside the best one in the same position.
 
+use std::ops::Range;
+
 use serde_json::{Value, json};
 
 use super::reason::reason;
@@ -83,19 +85,26 @@ pub struct Reviewer<'a> {
 }
 
 impl Reviewer<'_> {
-    /// The engine starts each game afresh, so the result does not depend on what it did before.
-    /// `on_move` is called as each move is done.
-    pub fn review(&mut self, game: PgnGame, mut on_move: impl FnMut()) -> Review {
+    /// Reviews some plies of the main line. The engine starts afresh, so the result does not depend
+    /// on what it did before. `on_move` is called as each move is done.
+    pub fn review(
+        &mut self,
+        game: &PgnGame,
+        plies: Range<usize>,
+        mut on_move: impl FnMut(),
+    ) -> Vec<Option<ReviewedMove>> {
         self.engine.new_game();
         let (mut so_far, mut moves) = (Game::new(game.start.clone()), Vec::new());
-        for step in game.main_line.moves.iter().take_while(|_| !self.signals.is_stopped()) {
-            moves.push(step.mv.map(|mv| self.review_move(&so_far, mv)));
+        for (ply, step) in game.main_line.moves.iter().enumerate().take(plies.end) {
+            if plies.contains(&ply) && !self.signals.is_stopped() {
+                moves.push(step.mv.map(|mv| self.review_move(&so_far, mv)));
+                on_move();
+            }
             if step.mv.is_none_or(|mv| so_far.play(mv).is_err()) {
                 so_far = Game::new(step.applied_to(so_far.position()));
             }
-            on_move();
         }
-        Review { opening: OpeningName::of(&game.to_game()), game, moves }
+        moves
     }
 
     fn review_move(&mut self, game: &Game, mv: Move) -> ReviewedMove {
@@ -169,6 +178,10 @@ impl Criticism {
 }
 
 impl Review {
+    pub fn new(game: PgnGame, moves: Vec<Option<ReviewedMove>>) -> Review {
+        Review { opening: OpeningName::of(&game.to_game()), game, moves }
+    }
+
     pub fn moves_of(&self, color: Color) -> impl Iterator<Item = &ReviewedMove> {
         self.moves.iter().flatten().filter(move |step| step.position.side_to_move() == color)
     }

@@ -9,6 +9,8 @@ mod data;
 mod datagen;
 mod matches;
 mod perft;
+#[cfg(feature = "web")]
+mod play;
 mod progress;
 mod review;
 mod search_flags;
@@ -36,6 +38,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    #[cfg(feature = "web")]
+    Play(play::Arguments),
     Analyse(analyse::Arguments),
     Review(review::Arguments),
     Suite(suite::Arguments),
@@ -66,6 +70,8 @@ pub fn main() -> ExitCode {
         Some(Command::Analyse(arguments)) => arguments.run(),
         Some(Command::Review(arguments)) => arguments.run(),
         Some(Command::Suite(arguments)) => arguments.run(),
+        #[cfg(feature = "web")]
+        Some(Command::Play(arguments)) => arguments.run(),
         Some(Command::Tune(arguments)) => arguments.run(),
     };
     match result {

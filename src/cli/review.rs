@@ -8,10 +8,10 @@ use anyhow::ensure;
 use super::arguments;
 use super::progress::Progress;
 use super::search_flags::SearchFlags;
+use crate::analysis::batch::review_games;
 use crate::analysis::html;
-use crate::analysis::parallel::map_in_order;
-use crate::analysis::review::{Review, Reviewer};
-use crate::engine::{Engine, Limits, Signals};
+use crate::analysis::review::Review;
+use crate::engine::Limits;
 use crate::files;
 use crate::notation::pgn::PgnReader;
 
@@ -77,41 +77,30 @@ impl Arguments {
     /// Returns how many games were skipped.
     fn review_all(&self, mut pgn: Sink, mut page: Sink) -> anyhow::Result<u64> {
         let games = PgnReader::open(&self.games)?;
-        // Each engine has one thread and a game to itself, so the thread count changes no result.
-        let engines = (0..self.flags.threads.unwrap_or_else(arguments::all_cores))
-            .map(|_| self.flags.engine(1));
+        let threads = self.flags.threads.unwrap_or_else(arguments::all_cores);
+        let engines = (0..threads).map(|_| self.flags.engine(1)).collect::<anyhow::Result<_>>()?;
         let (limits, progress) =
             (self.flags.limits(Limits::nodes(DEFAULT_NODES)), Progress::new(None, "moves"));
-        let review = |engine: &mut Engine, game| {
-            Reviewer { engine, limits: &limits, signals: &Signals::default() }
-                .review(game, || progress.advance(1, String::new()))
-        };
         let mut add_to_page = |text: &dyn Fn() -> String| {
             page.as_mut().map_or(Ok(()), |page| page.write_all(text().as_bytes()))
         };
         let (mut reviewed, mut skipped) = (0, 0);
         add_to_page(&html::head)?;
-        map_in_order(
-            engines.collect::<anyhow::Result<_>>()?,
-            games,
-            |engine, game| game.map(|game| review(engine, game)),
-            |outcome| match outcome {
-                Ok(review) => {
-                    reviewed += 1;
-                    add_to_page(&|| html::section(&review))?;
-                    let text = self.render(&review);
-                    pgn.as_mut().map_or_else(
-                        || progress.print(&text),
-                        |file| file.write_all(text.as_bytes()),
-                    )
-                }
-                Err(error) => {
-                    skipped += 1;
-                    progress.warn(&error);
-                    add_to_page(&|| html::skipped(&error.to_string()))
-                }
-            },
-        )?;
+        let on_move = || progress.advance(1, String::new());
+        review_games(engines, &limits, games, &on_move, |outcome| match outcome {
+            Ok(review) => {
+                reviewed += 1;
+                add_to_page(&|| html::section(&review))?;
+                let text = self.render(&review);
+                pgn.as_mut()
+                    .map_or_else(|| progress.print(&text), |file| file.write_all(text.as_bytes()))
+            }
+            Err(error) => {
+                skipped += 1;
+                progress.warn(&error);
+                add_to_page(&|| html::skipped(&error.to_string()))
+            }
+        })?;
         add_to_page(&|| html::FOOT.to_owned())?;
         ensure!(reviewed > 0, "{} holds no game that can be read", self.games.display());
         Ok(skipped)

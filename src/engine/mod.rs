@@ -15,6 +15,7 @@ mod bench;
 mod log;
 mod opening;
 mod options;
+mod strength;
 
 use std::sync::{Arc, RwLock};
 use std::{io, thread};
@@ -27,8 +28,11 @@ pub use crate::search::{Clock, Limits, Line, Progress, Report, Signals};
 pub(crate) use bench::BENCH_DEPTH;
 pub(crate) use log::Log;
 pub(crate) use options::{EngineOption, Kind, MAX_HASH, MAX_THREADS};
+#[cfg(feature = "web")]
+pub(crate) use strength::{TOP_LEVEL, level_elo};
 
 use opening::Opening;
+use strength::{Handicap, Strength};
 
 use crate::chess::{Game, Move, Position, Variant};
 use crate::endgame::Syzygy;
@@ -50,6 +54,8 @@ const MOST_NOTICES: usize = 32;
 pub(crate) enum Notice {
     Remark(String),
     Fault(String),
+    /// A folder is not there. GUIs name folders by default that most users do not have.
+    Absence(String),
 }
 
 /// A chess engine, with its options and what it has learned in the present game.
@@ -62,6 +68,7 @@ pub struct Engine {
     network: Arc<Network>,
     uses_network: bool,
     opening: Opening,
+    strength: Strength,
     syzygy: Syzygy,
     /// The folders that are open, unless there was a fault that is worth another try.
     syzygy_path: Option<String>,
@@ -86,6 +93,7 @@ impl Engine {
             network,
             uses_network: true,
             opening: Opening::default(),
+            strength: Strength::default(),
             syzygy: Syzygy::default(),
             syzygy_path: Some(String::new()),
             notices: Vec::new(),
@@ -122,37 +130,61 @@ impl Engine {
         signals: &Signals,
         mut observer: impl FnMut(Progress),
     ) -> Report {
-        let book_limits = self
-            .book_move(game, limits)
-            .map(|mv| Limits { root_moves: vec![mv], ..Limits::nodes(BOOK_NODES) });
-        let is_from_book = book_limits.is_some();
-        let job = Job {
-            game,
-            limits: book_limits.as_ref().unwrap_or(limits),
-            signals,
-            settings: &self.settings,
-            syzygy: &self.syzygy,
-        };
-        let mut relay = |progress: Progress| {
-            if !is_from_book {
-                observer(progress);
-            }
-        };
-        Report {
-            is_from_book,
-            ..search::search(&job, &mut self.table, &mut self.workers, &mut relay)
+        // The book and the handicap are for play, never for analysis.
+        let is_play = !(self.settings.is_analysis
+            || limits.is_analysis
+            || limits.are_absent()
+            || limits.mate.is_some());
+        if is_play && let Some(mv) = self.book_move(game, limits) {
+            let limits = Limits { root_moves: vec![mv], ..Limits::nodes(BOOK_NODES) };
+            return Report { is_from_book: true, ..self.run(game, &limits, signals, &mut |_| {}) };
+        }
+        match self.strength.handicap().filter(|_| is_play) {
+            Some(handicap) => self.search_weakly(game, limits, signals, handicap),
+            None => self.run(game, limits, signals, &mut observer),
         }
     }
 
-    /// The book is for play, never for analysis.
+    fn run(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        signals: &Signals,
+        observer: &mut dyn FnMut(Progress),
+    ) -> Report {
+        let job = Job { game, limits, signals, settings: &self.settings, syzygy: &self.syzygy };
+        search::search(&job, &mut self.table, &mut self.workers, observer)
+    }
+
+    /// Helper threads, tablebases and what earlier moves left in the table would all make the
+    /// strength depend on the setup, so none of them is used. Only the chosen line is reported.
+    fn search_weakly(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        signals: &Signals,
+        handicap: Handicap,
+    ) -> Report {
+        let settings = Settings { lines: handicap.lines(), ..self.settings.clone() };
+        let job = Job {
+            game,
+            limits: &handicap.limit(limits),
+            signals,
+            settings: &settings,
+            syzygy: &Syzygy::default(),
+        };
+        self.workers[0].forget();
+        let mut own_table = Table::new(1).ok();
+        let report = search::search(
+            &job,
+            own_table.as_mut().unwrap_or(&mut self.table),
+            &mut self.workers[..1],
+            &mut |_| {},
+        );
+        Report { lines: vec![handicap.choose(&report.lines, &mut rand::rng()).clone()], ..report }
+    }
+
     fn book_move(&mut self, game: &Game, limits: &Limits) -> Option<Move> {
-        if self.settings.is_analysis
-            || limits.are_absent()
-            || limits.is_analysis
-            || limits.mate.is_some()
-        {
-            return None;
-        }
         self.opening.choose(game, limits).unwrap_or_else(|error| {
             self.notify(Notice::Fault(error.to_string()));
             None
@@ -231,10 +263,14 @@ impl Engine {
         );
         self.notify(Notice::Remark(summary));
         self.syzygy_path = found.faults.is_empty().then(|| folders.to_owned());
-        found
-            .faults
-            .into_iter()
-            .for_each(|fault| self.notify(Notice::Fault(format!("SyzygyPath: {fault}"))));
+        for fault in found.faults {
+            let notice = if fault.kind() == io::ErrorKind::NotFound {
+                Notice::Absence
+            } else {
+                Notice::Fault
+            };
+            self.notify(notice(format!("SyzygyPath: {fault}")));
+        }
         self.table.clear();
     }
 

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::opening::DEFAULT_BOOK_DEPTH;
+use super::strength::{DEFAULT_ELO, ELO_RANGE, TOP_LEVEL};
 use super::{DEFAULT_HASH, Engine};
 use crate::chess::Variant;
 use crate::endgame::MOST_MEN;
@@ -116,6 +117,16 @@ impl EngineOption {
             }),
             check("UCI_AnalyseMode", false, |engine, on| engine.settings.is_analysis = on),
             check("UCI_ShowWDL", false, |engine, on| engine.shows_chances = on),
+            check("UCI_LimitStrength", false, |engine, on| engine.strength.is_limited = on),
+            spin(
+                "UCI_Elo",
+                DEFAULT_ELO.into(),
+                (*ELO_RANGE.start()).into()..=(*ELO_RANGE.end()).into(),
+                |engine, elo| engine.strength.elo = elo as u32,
+            ),
+            spin("Skill Level", TOP_LEVEL.into(), 0..=TOP_LEVEL.into(), |engine, level| {
+                engine.strength.level = level as u32
+            }),
             check("Use NNUE", true, Engine::use_network),
             path("EvalFile", Engine::load_network),
             check("OwnBook", false, |engine, on| engine.opening.is_enabled = on),

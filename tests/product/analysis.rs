@@ -106,13 +106,20 @@ fn a_review_is_the_same_on_any_number_of_threads() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(
         folder.path().join("in.pgn"),
-        [GAME, "1. f3 e5 2. g4 *\n", GAME, "1. d4 -- 2. e4 *"].concat(),
+        [
+            GAME,
+            "1. f3 e5 2. g4 *\n",
+            GAME,
+            "1. d4 -- 2. e4 e6 3. Nf3 d5 4. e5 c5 5. c3 Nc6 6. Be2 Qb6 7. O-O Bd7 8. Na3 *",
+        ]
+        .concat(),
     )
     .unwrap();
     let [one, three] = ["1", "3"].map(|threads| {
         output(folder.path(), &["review", "in.pgn", "--depth", "6", "--json", "--threads", threads])
     });
     assert_eq!(one, three);
+    assert_eq!(json_lines(&one)[3]["moves"][13]["san"], "Na3");
     let games = json_lines(&one);
     assert!(
         games.len() == 4 && games[0] == games[2] && games[1]["moves"][2]["mark"] == "??",

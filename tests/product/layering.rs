@@ -21,9 +21,10 @@ const ALLOWED: &[(&str, &str)] = &[
     ("arena", "files chess notation engine"),
     ("training", "memory files chess score notation eval engine arena"),
     ("analysis", "chess notation book engine"),
+    ("web", "files chess notation book engine analysis"),
     (
         "cli",
-        "cpu files chess score notation book eval search engine protocol arena training analysis",
+        "cpu files chess score notation book eval search engine protocol arena training analysis web",
     ),
     ("lib", ""),
     ("main", ""),

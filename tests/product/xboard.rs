@@ -30,6 +30,15 @@ fn it_answers_from_its_book_with_the_name_and_pongs_after_the_move() {
 }
 
 #[test]
+fn a_missing_table_folder_opens_no_dialog() {
+    let reply = xboard("egtpath syzygy no-such-folder");
+    assert!(
+        reply.contains("no-such-folder") && reply.lines().all(|line| line.starts_with("# ")),
+        "{reply}"
+    );
+}
+
+#[test]
 fn a_mate_is_scored_played_and_claimed() {
     let reply =
         xboard("new; force; post; sd 3; b2b3; setboard r5k1/8/8/8/8/8/5PPP/6K1 b - - 0 1; go");

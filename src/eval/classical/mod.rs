@@ -31,7 +31,7 @@ use crate::score::{Score, WinModel};
 use phase::Phased;
 use survey::Survey;
 
-/// As `caponier wdl` fits it to games played with these weights.
+/// As `caponier wdl` fits it to games of the classical evaluation.
 pub const WIN_MODEL: WinModel =
     WinModel { midpoints: [215.5, 96.1, 89.6], spreads: [74.1, 95.6, 126.2] };
 

@@ -125,3 +125,27 @@ fn weights_that_could_overflow_are_refused() {
         NetworkError::Overflow("win model")
     );
 }
+
+/// A file of format version 1, given by its few bytes that are not zero. Its one neuron sees a rook
+/// of the mover's on a1.
+#[test]
+fn a_network_of_format_version_1_still_loads() {
+    let mut bytes = vec![0; 394796];
+    for (at, part) in [
+        (0, &b"CPNN\x01\x00\x00\x03\x00\x01\x01\x00"[..]),
+        (12, b"\x00\x00\xC8\x42\x00\x00\xDC\x42\x00\x00\xF0\x42\x00\x00\x48\x42\x00\x00\x70\x42\x00\x00\x8C\x42"),
+        (196644, b"\xFF"),
+        (393764, b"\x40"),
+        (394788, b"\xE0\x1F"),
+        (394792, b"\x43\x66\x02\xA6"),
+    ] {
+        bytes[at..at + part.len()].copy_from_slice(part);
+    }
+    let network = Network::from_bytes(&bytes).unwrap();
+    let score = |fen| network.evaluate_without(&crate::chess::testing::position(fen), None);
+    assert_eq!(
+        [score("4k3/8/8/8/8/8/8/R3K3 w"), score("4k3/8/8/8/8/8/8/R3K3 b")],
+        [Score(300), Score(100)]
+    );
+    assert_eq!(network.win_model.curve(46), (110.0, 60.0));
+}

@@ -55,15 +55,16 @@ fn add_variation(words: &mut Vec<String>, start: &Position, variation: &Variatio
 
 fn add_comments(words: &mut Vec<String>, comments: &[String]) {
     for comment in comments {
-        words.push("{".to_owned());
         // The format has no way to escape a closing brace.
-        for word in comment.replace('}', ")").split_whitespace() {
-            // A command such as [%clk 0:01:30] stays on one line, where other readers expect it.
-            match words.last_mut().filter(|last| last.starts_with("[%") && !last.contains(']')) {
-                Some(command) => *command += &format!(" {word}"),
+        let text = comment.replace('}', ")");
+        words.push("{".to_owned());
+        for word in text.split_whitespace().chain(["}"]) {
+            // A brace stays with its neighbour, and a command such as [%clk 0:01:30] stays whole.
+            let is_open = |last: &str| last == "{" || last.contains("[%") && !last.contains(']');
+            match words.last_mut().filter(|last| word == "}" || is_open(last)) {
+                Some(last) => *last += &format!(" {word}"),
                 None => words.push(word.to_owned()),
             }
         }
-        words.push("}".to_owned());
     }
 }

@@ -1,5 +1,6 @@
 //! The thread that reads commands, so that the GUI is heard while the engine is busy.
 
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, mpsc};
 use std::thread;
@@ -25,6 +26,10 @@ impl Ticket {
     pub fn close(&self) {
         self.is_answered.store(true, SeqCst);
     }
+
+    fn is_spent(&self) -> bool {
+        self.is_answered.load(SeqCst) || self.signals.is_stopped()
+    }
 }
 
 pub type Order = (Command, Arc<Ticket>);
@@ -40,19 +45,18 @@ pub struct Listener {
     console: Console,
     driver: mpsc::Sender<Order>,
     /// The long tasks that are running or waiting, and have not been stopped.
-    tasks: Vec<(Task, Arc<Ticket>)>,
+    tasks: VecDeque<(Task, Arc<Ticket>)>,
 }
 
 impl Listener {
     pub fn new(console: Console, driver: mpsc::Sender<Order>) -> Listener {
-        Listener { console, driver, tasks: Vec::new() }
+        Listener { console, driver, tasks: VecDeque::new() }
     }
 
     pub fn run(mut self, input: impl Iterator<Item = TextLine>) {
         for line in input {
-            self.tasks.retain(|(_, ticket)| {
-                !ticket.is_answered.load(SeqCst) && !ticket.signals.is_stopped()
-            });
+            // Tasks end in the order that they came in.
+            while self.tasks.pop_front_if(|(_, ticket)| ticket.is_spent()).is_some() {}
             match Command::parse(&line) {
                 Command::Stop => self.stop(|_, _| true),
                 Command::PonderHit => {

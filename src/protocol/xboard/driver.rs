@@ -144,6 +144,7 @@ impl Driver<'_> {
         match command {
             Command::New => self.new_game(),
             Command::Variant(variant) => self.variant = variant,
+            Command::Force if self.role == Role::Analyse => {}
             Command::Force | Command::Exit => self.role = Role::Watch,
             Command::Go => self.take_the_move(),
             Command::PlayOther => self.role = mover.map_or(Role::Watch, |mover| Role::Play(!mover)),
@@ -176,7 +177,9 @@ impl Driver<'_> {
         let notices = self.thinker.engine().take_notices();
         for notice in notices {
             match notice {
-                Notice::Remark(text) => self.console.send(format_args!("# {text}")),
+                Notice::Remark(text) | Notice::Absence(text) => {
+                    self.console.send(format_args!("# {}", one_line(text)))
+                }
                 Notice::Fault(text) => self.complain(text),
             }
         }

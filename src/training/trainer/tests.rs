@@ -116,3 +116,22 @@ fn a_resumed_run_ends_exactly_as_an_unbroken_one() {
             .is_err_and(|cause| cause.contains("cut short"))
     );
 }
+
+/// A file of format version 1, given by its few bytes that are not zero.
+#[test]
+fn a_checkpoint_of_format_version_1_still_loads() {
+    const NUMBERS: usize = 200976;
+    let header = concat!(
+        "CPCK\x01",
+        r#"{"recipe":{"epochs":3,"batch":128,"rate":0.003,"decay":0.01,"result_weight"#,
+        r#"":0.1,"buckets":2,"seed":1},"losses":[{"training":0.5,"held_out":0.25}],"steps":7}"#,
+        "\n"
+    );
+    let mut numbers = vec![0.0_f32; 3 * NUMBERS];
+    (numbers[768 * 256], numbers[3 * NUMBERS - 16]) = (1.0, 2.0);
+    let body = numbers.into_iter().flat_map(f32::to_le_bytes);
+    let bytes: Vec<u8> = header.bytes().chain(body).chain(0x71148591_u32.to_le_bytes()).collect();
+    let trainer = Trainer::from_bytes(&bytes).unwrap();
+    assert_eq!((&trainer.recipe, trainer.steps, trainer.losses[0].held_out), (&recipe(), 7, 0.25));
+    assert_eq!((trainer.model.0.bias[0], trainer.moments[1].0.output_biases[0]), (1.0, 2.0));
+}

@@ -1,0 +1,51 @@
+//! The page's files, which are built into the binary.
+
+use axum::http::header::CONTENT_TYPE;
+use axum::http::{StatusCode, Uri};
+use axum::response::{Html, IntoResponse, Response};
+
+use crate::analysis::html::PIECES;
+use crate::engine::{TOP_LEVEL, level_elo};
+
+macro_rules! page_files {
+    ($($name:literal),+) => { [$((concat!("/", $name), include_str!(concat!("page/", $name)))),+] };
+}
+
+const FILES: &[(&str, &str)] = &page_files!(
+    "style.css",
+    "api.js",
+    "board.js",
+    "clock.js",
+    "dialogs.js",
+    "dom.js",
+    "main.js",
+    "panels.js",
+    "saved.js"
+);
+
+pub async fn asset(uri: Uri) -> Response {
+    match FILES.iter().find(|(path, _)| *path == uri.path()) {
+        Some(&(path, text)) => {
+            let kind = if path.ends_with(".css") {
+                "text/css; charset=utf-8"
+            } else {
+                "text/javascript; charset=utf-8"
+            };
+            ([(CONTENT_TYPE, kind)], text).into_response()
+        }
+        None if uri.path() == "/" => Html(page()).into_response(),
+        None => (StatusCode::NOT_FOUND, "There is no such page.").into_response(),
+    }
+}
+
+fn page() -> String {
+    let option = |level| {
+        let strength =
+            level_elo(level).map_or("full strength".to_owned(), |elo| format!("about {elo}"));
+        format!("<option value=\"{level}\">{level} · {strength}</option>")
+    };
+    let levels: String = (0..=TOP_LEVEL).map(option).collect();
+    include_str!("page/index.html")
+        .replace("<!-- pieces -->", PIECES)
+        .replace("<!-- levels -->", &levels)
+}
