@@ -31,11 +31,12 @@ def main() -> int:
     parser.add_argument("engine")
     parser.add_argument("problems", type=Path)
     parser.add_argument("--nodes", type=int, default=100_000)
+    parser.add_argument("--classical", action="store_true", help="play without the network")
     arguments = parser.parse_args()
     problems = re.findall(r"^(.*) bm #(-?\d+)", arguments.problems.read_text(), re.MULTILINE)
     faults: list[str | None] = []
     found = 0
-    with start(arguments.engine) as engine:
+    with start(arguments.engine, {"Use NNUE": False} if arguments.classical else {}) as engine:
         for fen, known in problems:
             board, mate = chess.Board(fen), None
             limit = chess.engine.Limit(nodes=arguments.nodes)
