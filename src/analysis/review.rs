@@ -29,7 +29,7 @@ impl Mark {
     fn for_loss(loss: f64) -> Option<Mark> {
         Mark::ALL
             .into_iter()
-            .zip([0.06, 0.12, 0.2])
+            .zip([0.06, 0.12, 0.26])
             .rfind(|&(_, least)| loss >= least)
             .map(|(mark, _)| mark)
     }

@@ -17,7 +17,7 @@ import chess.pgn
 
 from common import Engine, conclude, find_program, start
 
-# The shares of a point that make a serious mistake and a blunder, as in docs/analysis.md.
+# The shares of a point that, by Stockfish's scores, make a serious mistake and a blunder.
 SERIOUS, BLUNDER = 0.12, 0.2
 MARKS = {chess.pgn.NAG_DUBIOUS_MOVE, chess.pgn.NAG_MISTAKE, chess.pgn.NAG_BLUNDER}
 
