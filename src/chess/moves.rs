@@ -61,12 +61,6 @@ impl Move {
         Flag(self.code() >> 12)
     }
 
-    /// Both squares as one number below 4096.
-    #[inline(always)]
-    pub(crate) const fn squares_index(self) -> usize {
-        self.code() as usize & 0xFFF
-    }
-
     /// The square that the piece leaves.
     #[inline(always)]
     pub const fn from(self) -> Square {

@@ -69,7 +69,8 @@ pub(super) type Context = [PieceTo; 3];
 
 #[derive(Zeroable)]
 pub(super) struct History {
-    quiet: [[MoveMerit; 64 * 64]; 8],
+    /// By situation, origin and target, so that one piece's moves lie together in memory.
+    quiet: [[[MoveMerit; 64]; 64]; 8],
     noisy: [[MoveMerit; 6]; PieceTo::COUNT],
     continuation: [[MoveMerit; PieceTo::COUNT]; PieceTo::COUNT],
 }
@@ -79,7 +80,7 @@ impl History {
     pub fn quiet(&self, slots: MoveSlots, context: Context) -> i32 {
         let [answer, follow_up, plan] =
             context.map(|earlier| self.continuation[earlier.index()][slots.piece_to.index()].get());
-        self.quiet[usize::from(slots.situation & 7)][slots.mv.squares_index()].get()
+        self.quiet[usize::from(slots.situation & 7)][slots.mv.from()][slots.mv.to()].get()
             + answer
             + follow_up
             + plan / 2
@@ -101,7 +102,7 @@ impl History {
             self.noisy[slots.piece_to.index()][usize::from(slots.victim)].reward(bonus);
             return;
         }
-        self.quiet[usize::from(slots.situation & 7)][slots.mv.squares_index()].reward(bonus);
+        self.quiet[usize::from(slots.situation & 7)][slots.mv.from()][slots.mv.to()].reward(bonus);
         for earlier in context {
             if earlier.index() != PieceTo::NONE.index() {
                 self.continuation[earlier.index()][slots.piece_to.index()].reward(bonus);

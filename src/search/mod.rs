@@ -16,6 +16,7 @@ mod king_hunt;
 mod learning;
 mod limits;
 mod move_loop;
+mod move_queue;
 mod node;
 mod parameters;
 mod picker;

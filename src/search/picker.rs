@@ -1,14 +1,16 @@
 //! Hands out a node's moves, likeliest first. Each stage is generated and scored only when it is
 //! reached, since most nodes end after a move or two.
 
-use arrayvec::ArrayVec;
+use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd_macros::simd;
 
 use super::Parameters;
 use super::history::{Context, History, MoveSlots};
+use super::move_queue::MoveQueue;
 use super::threats::Threats;
-use crate::chess::{Bitboard, MAX_MOVES, Move, PieceKind, Position, attacks};
+use crate::chess::{Bitboard, Move, MoveList, PieceKind, Position, attacks};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     TableMove,
     GenerateNoisy,
@@ -16,7 +18,6 @@ enum Stage {
     Killer,
     GenerateQuiet,
     Quiet,
-    BadNoisy,
 }
 
 /// Which moves are wanted.
@@ -26,22 +27,6 @@ pub(super) enum Scope {
     Noisy,
 }
 
-/// A move under its priority, so that comparing the numbers compares the priorities.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Ranked(i32);
-
-impl Ranked {
-    #[inline(always)]
-    fn new(mv: Move, priority: i32) -> Ranked {
-        Ranked(priority.clamp(i16::MIN.into(), i16::MAX.into()) << 16 | i32::from(mv.code()))
-    }
-
-    #[inline(always)]
-    fn mv(self) -> Option<Move> {
-        Move::from_code(self.0 as u16)
-    }
-}
-
 /// What the order is based on.
 pub(super) struct Guide<'a> {
     pub position: &'a Position,
@@ -49,6 +34,7 @@ pub(super) struct Guide<'a> {
     pub parameters: &'a Parameters,
     pub threats: &'a Threats,
     pub context: Context,
+    pub level: Level,
 }
 
 pub(super) struct Picker {
@@ -58,9 +44,9 @@ pub(super) struct Picker {
     wants_quiet: bool,
     /// Whether captures that lose material wait until after the quiet moves.
     defers_bad_noisy: bool,
-    /// The deferred captures, in order, and then the moves of the present stage.
-    moves: ArrayVec<Ranked, MAX_MOVES>,
-    deferred: usize,
+    /// The moves of the present stage.
+    queue: MoveQueue,
+    deferred: MoveList,
     next_deferred: usize,
 }
 
@@ -74,8 +60,8 @@ impl Picker {
             killer: killer.filter(|_| killer != table_move),
             wants_quiet: scope == Scope::All,
             defers_bad_noisy: scope == Scope::All,
-            moves: ArrayVec::new(),
-            deferred: 0,
+            queue: MoveQueue::new(),
+            deferred: MoveList::new(),
             next_deferred: 0,
         }
     }
@@ -96,94 +82,69 @@ impl Picker {
         }
     }
 
+    /// Each stage falls through to the next when it runs out.
+    #[inline(always)]
     fn next_pseudo_legal(&mut self, guide: &Guide) -> Option<Move> {
         let is_playable = |mv: &Move| guide.position.is_pseudo_legal(*mv);
-        loop {
-            let (found, next_stage) = match self.stage {
-                Stage::TableMove => (self.table_move.filter(is_playable), Stage::GenerateNoisy),
-                Stage::GenerateNoisy => {
-                    self.generate_noisy(guide);
-                    (None, Stage::GoodNoisy)
-                }
-                Stage::GoodNoisy => match self.best_good_noisy(guide) {
-                    None => (None, if self.wants_quiet { Stage::Killer } else { Stage::BadNoisy }),
-                    found => return found,
-                },
-                Stage::Killer => (self.killer.filter(is_playable), Stage::GenerateQuiet),
-                Stage::GenerateQuiet | Stage::Quiet if !self.wants_quiet => (None, Stage::BadNoisy),
-                Stage::GenerateQuiet => {
-                    self.generate_quiet(guide);
-                    (None, Stage::Quiet)
-                }
-                Stage::Quiet => match self.take_best() {
-                    None => (None, Stage::BadNoisy),
-                    found => return found,
-                },
-                Stage::BadNoisy => {
-                    self.next_deferred += 1;
-                    return self.moves[..self.deferred].get(self.next_deferred - 1)?.mv();
-                }
-            };
-            self.stage = next_stage;
-            if found.is_some() {
-                return found;
+        if self.leaves(Stage::TableMove, Stage::GenerateNoisy)
+            && let Some(mv) = self.table_move.filter(is_playable)
+        {
+            return Some(mv);
+        }
+        if self.leaves(Stage::GenerateNoisy, Stage::GoodNoisy) {
+            self.queue
+                .refill(|queue| dispatch!(guide.level, simd => rank_noisy(simd, guide, queue)));
+        }
+        if self.stage == Stage::GoodNoisy {
+            match self.best_good_noisy(guide) {
+                None => self.stage = Stage::Killer,
+                found => return found,
             }
         }
-    }
-
-    fn generate_noisy(&mut self, guide: &Guide) {
-        let Guide { position, history, parameters, .. } = guide;
-        position.noisy_moves(
-            #[inline(always)]
-            |mv| {
-                let merit = history.noisy(MoveSlots::new(position, mv, Bitboard::EMPTY));
-                self.moves.push(Ranked::new(
-                    mv,
-                    position.immediate_gain(mv) * parameters.order_victim_weight() + merit,
-                ));
-            },
-        );
-    }
-
-    fn generate_quiet(&mut self, guide: &Guide) {
-        let Guide { position, history, parameters, threats, context } = guide;
-        let checks = checking_squares(position);
-        position.quiet_moves(|mv| self.moves.push(Ranked::new(mv, 0)));
-        for ranked in &mut self.moves[self.deferred..] {
-            let Some(mv) = ranked.mv() else { continue };
-            let kind = position.mover(mv).kind;
-            let danger = threats.against[kind];
-            let priority = history.quiet(MoveSlots::new(position, mv, threats.all), *context)
-                + parameters.order_escape_bonus() * i32::from(danger.contains(mv.from()))
-                - parameters.order_danger_malus() * i32::from(danger.contains(mv.to()))
-                + parameters.order_check_bonus()
-                    * i32::from((checks[kind] & !threats.all).contains(mv.to()));
-            *ranked = Ranked::new(mv, priority / 2);
+        if self.wants_quiet {
+            if self.leaves(Stage::Killer, Stage::GenerateQuiet)
+                && let Some(mv) = self.killer.filter(is_playable)
+            {
+                return Some(mv);
+            }
+            if self.leaves(Stage::GenerateQuiet, Stage::Quiet) {
+                self.queue
+                    .refill(|queue| dispatch!(guide.level, simd => rank_quiet(simd, guide, queue)));
+            }
+            if let Some(mv) = self.take_best(guide) {
+                return Some(mv);
+            }
         }
+        self.next_deferred += 1;
+        self.deferred.get(self.next_deferred - 1).copied()
     }
 
+    /// Moves on to the `next` stage, if the picker is at this one.
+    #[inline(always)]
+    fn leaves(&mut self, stage: Stage, next: Stage) -> bool {
+        let is_there = self.stage == stage;
+        if is_there {
+            self.stage = next;
+        }
+        is_there
+    }
+
+    #[inline(always)]
     fn best_good_noisy(&mut self, guide: &Guide) -> Option<Move> {
         loop {
-            let mv = self.take_best()?;
+            let mv = self.take_best(guide)?;
             if !self.defers_bad_noisy || is_promising(mv, guide) {
                 return Some(mv);
             }
-            self.moves.push(Ranked::new(mv, 0));
-            let last = self.moves.len() - 1;
-            self.moves.swap(self.deferred, last);
-            self.deferred += 1;
+            self.deferred.push(mv);
         }
     }
 
-    /// Removes the best move of the present stage that was not already tried as a hint.
+    /// The best move of the present stage that was not already tried as a hint.
     #[inline(always)]
-    fn take_best(&mut self) -> Option<Move> {
+    fn take_best(&mut self, guide: &Guide) -> Option<Move> {
         loop {
-            let waiting = self.moves[self.deferred..].iter().enumerate();
-            // With the place in the low bits, one branch-free maximum finds both.
-            let best =
-                waiting.map(|(place, ranked)| i64::from(ranked.0) << 16 | place as i64).max()?;
-            let mv = self.moves.swap_remove(self.deferred + (best & 0xFFFF) as usize).mv();
+            let mv = Some(self.queue.take_best(guide.level)?);
             if mv != self.table_move && mv != self.killer {
                 return mv;
             }
@@ -191,13 +152,43 @@ impl Picker {
     }
 }
 
+#[simd]
+fn rank_noisy<S: Simd>(_: S, guide: &Guide, queue: &mut MoveQueue) {
+    let &Guide { position, history, parameters, .. } = guide;
+    position.noisy_moves(
+        #[inline(always)]
+        |mv| {
+            let merit = history.noisy(MoveSlots::new(position, mv, Bitboard::EMPTY));
+            queue.add(mv, position.immediate_gain(mv) * parameters.order_victim_weight() + merit);
+        },
+    );
+}
+
+#[simd]
+fn rank_quiet<S: Simd>(_: S, guide: &Guide, queue: &mut MoveQueue) {
+    let &Guide { position, history, parameters, threats, context, .. } = guide;
+    let checks = checking_squares(position);
+    position.quiet_moves(
+        #[inline(always)]
+        |mv| {
+            let kind = position.mover(mv).kind;
+            let danger = threats.against[kind];
+            let priority = history.quiet(MoveSlots::new(position, mv, threats.all), context)
+                + parameters.order_escape_bonus() * i32::from(danger.contains(mv.from()))
+                - parameters.order_danger_malus() * i32::from(danger.contains(mv.to()))
+                + parameters.order_check_bonus()
+                    * i32::from((checks[kind] & !threats.all).contains(mv.to()));
+            queue.add(mv, priority / 2);
+        },
+    );
+}
+
 /// A capture that has often worked may lose a little material and still come early.
 #[inline(always)]
 fn is_promising(mv: Move, guide: &Guide) -> bool {
     let merit = guide.history.noisy(MoveSlots::new(guide.position, mv, Bitboard::EMPTY));
-    guide
-        .position
-        .exchange_gains(mv, -merit / guide.parameters.order_history_per_exchange_point() - 1)
+    let threshold = -merit / guide.parameters.order_history_per_exchange_point() - 1;
+    guide.position.exchange_gains(mv, threshold)
 }
 
 /// For each kind of piece, the squares from which it would attack the enemy king.
@@ -236,6 +227,7 @@ mod tests {
                 parameters: &parameters,
                 threats: &threats,
                 context: [PieceTo::NONE; 3],
+                level: Level::new(),
             };
             let mut legal: Vec<_> = position.legal_moves().into_iter().map(Move::code).collect();
             legal.sort_unstable();

@@ -197,18 +197,18 @@ impl Parameters {
         if position.board().officers(position.side_to_move()).is_empty() {
             return Verdict::Search;
         }
+        // Exchange pruning: the move loses more material than the depth left could win back.
+        let judge_exchange = |affordable: i32| {
+            let is_ruinous = plies <= self.exchange_pruning_max_depth()
+                && !position.exchange_gains(mv, -affordable);
+            if is_ruinous { Verdict::Skip } else { Verdict::Search }
+        };
         if mv.is_noisy() {
-            return self.judge_exchange(
-                position,
-                candidate,
-                plies,
-                self.exchange_noisy_margin() * plies + seen.doubt.margin(),
-            );
+            return judge_exchange(self.exchange_noisy_margin() * plies + seen.doubt.margin());
         }
         // A check may be a sacrifice that mates, and against a cornered king it often is.
         if position.gives_direct_check(mv) {
-            let affordable = self.exchange_check_margin() * plies + seen.doubt.margin();
-            return self.judge_exchange(position, candidate, plies, affordable);
+            return judge_exchange(self.exchange_check_margin() * plies + seen.doubt.margin());
         }
         if self.is_too_late(plies, seen, candidate) {
             return if seen.is_hunting { Verdict::Skip } else { Verdict::SkipQuietMoves };
@@ -225,12 +225,7 @@ impl Parameters {
                 return Verdict::Skip;
             }
         }
-        self.judge_exchange(
-            position,
-            candidate,
-            plies,
-            self.exchange_quiet_margin() * likely_plies * likely_plies,
-        )
+        judge_exchange(self.exchange_quiet_margin() * likely_plies * likely_plies)
     }
 
     /// Late move pruning: after this many moves have failed, the rest will too.
@@ -246,19 +241,5 @@ impl Parameters {
         let margin =
             self.futility_base() + self.futility_margin() * likely_plies + seen.doubt.margin();
         likely_plies < self.futility_max_depth() && seen.evals.corrected + margin <= node.alpha
-    }
-
-    /// Exchange pruning: the move loses more material than the depth left could win back.
-    #[inline(always)]
-    fn judge_exchange(
-        &self,
-        position: &Position,
-        candidate: &Candidate,
-        plies: i32,
-        affordable: i32,
-    ) -> Verdict {
-        let is_ruinous = plies <= self.exchange_pruning_max_depth()
-            && !position.exchange_gains(candidate.slots.mv, -affordable);
-        if is_ruinous { Verdict::Skip } else { Verdict::Search }
     }
 }

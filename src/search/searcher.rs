@@ -2,6 +2,8 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use fearless_simd::Level;
+
 use super::clock::Timer;
 use super::correction::Correction;
 use super::history::{Context, History, MoveSlots};
@@ -33,6 +35,7 @@ pub(super) struct Searcher<'a> {
     /// Only the main thread has one.
     pub observer: Option<Observer<'a>>,
     pub timer: Timer,
+    level: Level,
     pub stack: Stack,
     pub root: RootMoves,
     pub iteration: u32,
@@ -72,6 +75,7 @@ impl<'a> Searcher<'a> {
                 None => Timer::unlimited(),
             },
             observer,
+            level: Level::new(),
             stack,
             root: RootMoves::new(position, &job.limits.root_moves, shared.ranking.as_ref()),
             iteration: 0,
@@ -188,6 +192,7 @@ impl<'a> Searcher<'a> {
         threats: &'b Threats,
         context: Context,
     ) -> Guide<'b> {
-        Guide { position, history: self.history, parameters: self.parameters, threats, context }
+        let Searcher { ref history, parameters, level, .. } = *self;
+        Guide { position, history, parameters, threats, context, level }
     }
 }
