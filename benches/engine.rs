@@ -1,4 +1,5 @@
-//! Move generation beside two peers, making moves, evaluation, search, and how fast UCI answers.
+//! Move generation, making moves, evaluation, search, and how fast UCI answers. `compare.py` has
+//! the comparisons with other programs.
 
 use std::hint::black_box;
 use std::io::{BufRead, BufReader, Write};
@@ -19,35 +20,16 @@ const POSITIONS: [(&str, &str, u8); 4] = [
     ("position6", "r4rk1/1pp1qppp/p1np1n2/2b1p1B1/2B1P1b1/P1NP1N2/1PP1QPPP/R4RK1 w - - 0 10", 4),
 ];
 
-fn cozy_perft(board: &cozy_chess::Board, depth: u8) -> u64 {
-    let mut total = 0;
-    board.generate_moves(|moves| {
-        if depth == 1 {
-            total += moves.len() as u64;
-            return false;
-        }
-        for mv in moves {
-            let mut child = board.clone();
-            child.play_unchecked(mv);
-            total += cozy_perft(&child, depth - 1);
-        }
-        false
-    });
-    total
-}
-
 fn perft(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("perft");
     let (bulk, every_move) = (Perft::default(), Perft::new(Counting::EveryMove, 1, 0).unwrap());
     for (name, fen, depth) in POSITIONS {
         let ours: Position = fen.parse().unwrap();
-        let cozy: cozy_chess::Board = fen.parse().unwrap();
         let fen: shakmaty::fen::Fen = fen.parse().unwrap();
         let shakmaty: shakmaty::Chess = fen.into_position(CastlingMode::Standard).unwrap();
-        let counters: [(&str, &dyn Fn() -> u64); 4] = [
+        let counters: [(&str, &dyn Fn() -> u64); 3] = [
             ("caponier", &|| bulk.count(&ours, depth)),
             ("caponier-no-bulk", &|| every_move.count(&ours, depth)),
-            ("cozy-chess", &|| cozy_perft(&cozy, depth)),
             ("shakmaty", &|| shakmaty::perft(&shakmaty, depth.into())),
         ];
         let expected = bulk.count(&ours, depth);

@@ -1,8 +1,9 @@
 //! Caponier, a strong chess engine that can be read.
 //!
-//! [`chess`] holds the rules, [`notation`] reads and writes moves, and [`engine`] searches.
+//! [`chess`] holds the rules, [`notation`] reads and writes moves, and [`engine`] searches. Each
+//! has an example, and `examples/best_move.rs` puts the three together.
 
-// Each module uses only some of those above it. `tests/layering.rs` holds the list.
+// Each module uses only some of those above it. `tests/product/layering.rs` holds the list.
 mod cpu;
 
 mod memory;

@@ -11,7 +11,7 @@ pub mod suite;
 
 use serde_json::{Value, json};
 
-use crate::chess::{Color, Game, Position, Variant};
+use crate::chess::{Color, Game, Position};
 use crate::engine::{Chances, Evaluation, Line};
 use crate::notation::{lan, numbered_line, san};
 
@@ -60,7 +60,7 @@ impl Standing {
 
 /// A line of play from `start`, with its score from White's side.
 pub fn line_json(start: &Position, line: &Line) -> Value {
-    let variant = if start.needs_chess960() { Variant::Chess960 } else { Variant::Standard };
+    let variant = start.plainest_variant();
     let positions = start.along(&line.moves);
     json!({
         "score": Standing::of(line, start.side_to_move()).json(),

@@ -7,8 +7,15 @@ use crate::chess::{ARRANGEMENTS, Game, Position};
 use crate::engine::{Engine, Limits};
 
 const RANDOM_PLIES: std::ops::RangeInclusive<u32> = 8..=9;
-/// The search that judges an opening.
-const JUDGING_NODES: u64 = 4000;
+
+/// Which openings are kept.
+#[derive(Clone, Copy)]
+pub struct Fairness {
+    /// The most that either side may be ahead, in the search's own units.
+    pub largest_lead: i32,
+    /// The size of the search that judges this.
+    pub nodes: u64,
+}
 
 /// A generator that depends only on a run's seed and an item's number, on every platform.
 pub fn random_for(seed: u64, number: u64) -> Xoshiro256PlusPlus {
@@ -21,19 +28,19 @@ pub fn double_chess960(random: &mut Xoshiro256PlusPlus) -> Position {
     Position::chess960(number(), number()).expect("both numbers are in range")
 }
 
-/// Random moves from `start`, tried again until neither side is more than `largest_lead` ahead. A
-/// start that is already decided would never pass, so the demand slowly relaxes.
+/// Random moves from `start`, tried again until the result is fair. A start that is already decided
+/// would never pass, so the demand slowly relaxes.
 pub fn random_opening(
     start: &Position,
-    largest_lead: i32,
+    fairness: Fairness,
     engine: &mut Engine,
     random: &mut Xoshiro256PlusPlus,
 ) -> Position {
     engine.new_game();
     for attempt in 0..200 {
         let Some(game) = random_moves(start, random) else { continue };
-        let score = engine.search(&game, &Limits::nodes(JUDGING_NODES)).best().score;
-        if score.0.abs() <= largest_lead * (1 + attempt / 50) {
+        let score = engine.search(&game, &Limits::nodes(fairness.nodes)).best().score;
+        if score.0.abs() <= fairness.largest_lead * (1 + attempt / 50) {
             return game.position().clone();
         }
     }

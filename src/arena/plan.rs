@@ -8,12 +8,11 @@ use std::time::Duration;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-use super::openings::{double_chess960, random_for, random_opening};
+use super::openings::{Fairness, double_chess960, random_for, random_opening};
 use crate::chess::Position;
 use crate::engine::Engine;
 
-/// Generated openings more lopsided than this are dropped.
-const LARGEST_LEAD: i32 = 120;
+const FAIRNESS: Fairness = Fairness { largest_lead: 120, nodes: 4000 };
 
 /// How long a player may think. It is stored as the text that the command line takes.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -122,6 +121,6 @@ impl Openings {
         }
         let mut random = random_for(self.seed, pair.into());
         let array = if self.chess960 { double_chess960(&mut random) } else { Position::start() };
-        random_opening(&array, LARGEST_LEAD, judge, &mut random)
+        random_opening(&array, FAIRNESS, judge, &mut random)
     }
 }

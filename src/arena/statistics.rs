@@ -29,6 +29,7 @@ pub struct Elo {
 
 impl fmt::Display for Elo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Adding zero turns an even score's -0 into 0.
         let estimate = self.estimate + 0.0;
         if self.low.is_finite() && self.high.is_finite() {
             write!(f, "{estimate:+.1} ± {:.1}", (self.high - self.low) / 2.0)
@@ -76,11 +77,8 @@ impl Pentanomial {
         let (mut low, mut high) = (-1.0 / (1.0 - mean), 1.0 / mean);
         for _ in 0..32 {
             let tilt = f64::midpoint(low, high);
-            *(if sum(&|offset| offset / (1.0 + tilt * offset)) > 0.0 {
-                &mut low
-            } else {
-                &mut high
-            }) = tilt;
+            let is_too_small = sum(&|offset| offset / (1.0 + tilt * offset)) > 0.0;
+            (low, high) = if is_too_small { (tilt, high) } else { (low, tilt) };
         }
         -sum(&|offset| (1.0 + f64::midpoint(low, high) * offset).ln())
     }

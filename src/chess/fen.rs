@@ -94,6 +94,11 @@ impl Position {
             .any(|color| self.castlings(color).any(|castling| !castling.is_standard()))
     }
 
+    /// The variant whose notation can tell this position's castling moves from its king moves.
+    pub(crate) fn plainest_variant(&self) -> Variant {
+        if self.needs_chess960() { Variant::Chess960 } else { Variant::Standard }
+    }
+
     /// The castling rights of one side, the kingside first.
     fn castlings(&self, color: Color) -> impl Iterator<Item = Castling> {
         let rooks = self.castling_rooks & self.board.men(color);

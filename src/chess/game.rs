@@ -87,8 +87,7 @@ impl Game {
     pub fn undo(&mut self) -> Option<Move> {
         let last = self.moves.pop()?;
         self.earlier_keys.pop();
-        self.position =
-            self.moves.iter().fold(self.start.clone(), |position, &mv| position.after(mv));
+        self.position = self.start.after_line(&self.moves);
         Some(last)
     }
 

@@ -85,6 +85,11 @@ impl Position {
         })
     }
 
+    /// The position at the end of a line of legal moves.
+    pub(crate) fn after_line(&self, moves: &[Move]) -> Position {
+        moves.iter().fold(self.clone(), |position, &mv| position.after(mv))
+    }
+
     /// Makes a legal move on a fresh copy of this position. Hot loops use this and not `after`,
     /// whose result is copied once more just as it has been written, which stalls the processor.
     #[inline(always)]

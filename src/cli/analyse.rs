@@ -13,7 +13,7 @@ use crate::analysis::{Standing, after_pass, line_json};
 use crate::book::OpeningName;
 use crate::chess::{Game, Position};
 use crate::engine::{Engine, Limits, Line, Report};
-use crate::notation::{self, epd, numbered_line};
+use crate::notation::{epd, numbered_line};
 
 /// Show the best lines in a position
 ///
@@ -72,7 +72,7 @@ impl Arguments {
             lines += 1;
             match record
                 .map_err(anyhow::Error::from)
-                .and_then(|(_, record)| self.game_from(record.position))
+                .and_then(|(_, record)| arguments::game_after(record.position, &self.moves))
             {
                 Ok(game) => self.analyse(engine, &game)?,
                 Err(error) => {
@@ -83,15 +83,6 @@ impl Arguments {
         }
         ensure!(skipped == 0, "{skipped} of {lines} positions could not be read");
         Ok(lines > 0)
-    }
-
-    fn game_from(&self, start: Position) -> anyhow::Result<Game> {
-        let mut game = Game::new(start);
-        notation::play_moves(
-            &mut game,
-            self.moves.iter().flat_map(|words| words.split_whitespace()),
-        )?;
-        Ok(game)
     }
 
     fn analyse(&self, engine: &mut Engine, game: &Game) -> anyhow::Result<()> {

@@ -57,6 +57,11 @@ pub fn game_from(fen: Option<&str>, moves: &[String]) -> anyhow::Result<Game> {
         None | Some("startpos") => Position::start(),
         Some(fen) => Position::from_fen(fen).context("bad FEN")?,
     };
+    game_after(start, moves)
+}
+
+/// An argument may hold several moves.
+pub fn game_after(start: Position, moves: &[String]) -> anyhow::Result<Game> {
     let mut game = Game::new(start);
     notation::play_moves(&mut game, moves.iter().flat_map(|words| words.split_whitespace()))?;
     Ok(game)

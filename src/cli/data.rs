@@ -3,16 +3,17 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
-use super::note;
+use super::{import, note};
 use crate::chess::Color;
 use crate::training::datafile;
 use crate::training::record::GameRecord;
 
-/// Print the statistics of files of self-play games, or their positions
+/// Print the statistics of files of self-play games or their positions, or add games from PGN
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  caponier data games.cpg\n  caponier data games.cpg --text | head"
-)]
+#[command(after_help = "Examples:
+  caponier data games.cpg
+  caponier data games.cpg --text | head
+  caponier data games.cpg --import run.pgn")]
 pub struct Arguments {
     /// Files written by `datagen`
     #[arg(required = true)]
@@ -20,6 +21,8 @@ pub struct Arguments {
     /// Print each position that training uses as "FEN | score | result", both for White
     #[arg(long)]
     text: bool,
+    #[command(flatten)]
+    import: import::Arguments,
 }
 
 /// Visits the games of all files, warns of any damage, and returns their size in bytes.
@@ -52,6 +55,7 @@ struct Statistics {
 
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
+        self.import.run(&self.files)?;
         let mut out = BufWriter::new(io::stdout().lock());
         if self.text {
             read_games(&self.files, |game| print_positions(&game, &mut out))?;

@@ -5,8 +5,11 @@ mod analyse;
 mod arguments;
 mod bench;
 mod book;
+mod completions;
 mod data;
 mod datagen;
+mod genfens;
+mod import;
 mod matches;
 mod perft;
 #[cfg(feature = "web")]
@@ -14,24 +17,30 @@ mod play;
 mod progress;
 mod review;
 mod search_flags;
+mod spsa;
 mod suite;
 mod train;
 mod tune;
 mod wdl;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::protocol;
+use crate::eval::nnue::Network;
+use crate::{cpu, protocol};
 
 /// A strong chess engine that can be read.
 ///
 /// With no command it speaks UCI or the XBoard protocol, as chess GUIs expect. Type `help` there to see what it takes.
 #[derive(Parser)]
-#[command(name = "caponier", version)]
+#[command(name = "caponier")]
 struct Cli {
+    /// Print the version, the built-in network and the instruction set in use
+    #[arg(short = 'V', long)]
+    version: bool,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -53,26 +62,41 @@ enum Command {
     Tune(tune::Arguments),
     Train(train::Arguments),
     Wdl(wdl::Arguments),
+    Genfens(genfens::Arguments),
+    Spsa(spsa::Arguments),
+    Completions(completions::Arguments),
+}
+
+impl Command {
+    fn run(self) -> anyhow::Result<()> {
+        match self {
+            #[cfg(feature = "web")]
+            Command::Play(arguments) => arguments.run(),
+            Command::Analyse(arguments) => arguments.run(),
+            Command::Review(arguments) => arguments.run(),
+            Command::Suite(arguments) => arguments.run(),
+            Command::Perft(arguments) => arguments.run(),
+            Command::Bench(arguments) => arguments.run(),
+            Command::Book(arguments) => arguments.run(),
+            Command::Match(arguments) => arguments.run(),
+            Command::Datagen(arguments) => arguments.run(),
+            Command::Data(arguments) => arguments.run(),
+            Command::Tune(arguments) => arguments.run(),
+            Command::Train(arguments) => arguments.run(),
+            Command::Wdl(arguments) => arguments.run(),
+            Command::Genfens(arguments) => arguments.run(),
+            Command::Spsa(arguments) => arguments.run(),
+            Command::Completions(arguments) => arguments.run(),
+        }
+    }
 }
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
-    let result = match Cli::parse().command {
-        None => protocol::serve().map_err(anyhow::Error::from),
-        Some(Command::Match(arguments)) => arguments.run(),
-        Some(Command::Perft(arguments)) => arguments.run(),
-        Some(Command::Bench(arguments)) => arguments.run(),
-        Some(Command::Datagen(arguments)) => arguments.run(),
-        Some(Command::Data(arguments)) => arguments.run(),
-        Some(Command::Train(arguments)) => arguments.run(),
-        Some(Command::Wdl(arguments)) => arguments.run(),
-        Some(Command::Book(arguments)) => arguments.run(),
-        Some(Command::Analyse(arguments)) => arguments.run(),
-        Some(Command::Review(arguments)) => arguments.run(),
-        Some(Command::Suite(arguments)) => arguments.run(),
-        #[cfg(feature = "web")]
-        Some(Command::Play(arguments)) => arguments.run(),
-        Some(Command::Tune(arguments)) => arguments.run(),
+    let result = match Cli::parse_from(process_arguments()) {
+        Cli { version: true, .. } => print_version(),
+        Cli { command: Some(command), .. } => command.run(),
+        Cli { command: None, .. } => protocol::serve().map_err(anyhow::Error::from),
     };
     match result {
         Err(error) if !is_closed_output(&error) => {
@@ -81,6 +105,27 @@ pub fn main() -> ExitCode {
         }
         _ => ExitCode::SUCCESS,
     }
+}
+
+/// OpenBench passes `genfens` and its request as one argument, which is split here.
+fn process_arguments() -> Vec<OsString> {
+    let mut arguments: Vec<_> = std::env::args_os().collect();
+    if let Some(request) =
+        arguments.get(1).and_then(|first| first.to_str()?.strip_prefix("genfens "))
+    {
+        let parts = ["genfens", request].map(OsString::from);
+        arguments.splice(1..2, parts);
+    }
+    arguments
+}
+
+fn print_version() -> anyhow::Result<()> {
+    let (version, network) = (env!("CARGO_PKG_VERSION"), Network::embedded()?.identity());
+    let instructions = cpu::instruction_set();
+    Ok(writeln!(
+        io::stdout(),
+        "caponier {version}\nNetwork: {network}\nInstructions: {instructions}"
+    )?)
 }
 
 /// Whoever was reading, such as `head`, has seen enough.

@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::{Context, bail, ensure};
 
 use super::{arguments, note};
-use crate::chess::{Counting, MAX_PERFT_DEPTH, Perft, Position, Variant};
+use crate::chess::{Counting, MAX_PERFT_DEPTH, Perft, Position};
 use crate::notation::{self, epd};
 
 /// Count the move sequences of a given length, to check and time the move generator
@@ -61,9 +61,7 @@ impl Arguments {
         let total = if self.divide && self.depth > 0 {
             let counts =
                 perft.divide(position, self.depth, &AtomicBool::new(false)).unwrap_or_default();
-            let variant =
-                if position.needs_chess960() { Variant::Chess960 } else { Variant::Standard };
-            write!(out, "{}", notation::divided_counts(&counts, variant))?;
+            write!(out, "{}", notation::divided_counts(&counts, position.plainest_variant()))?;
             counts.iter().map(|(_, count)| count).sum()
         } else {
             perft.count(position, self.depth)

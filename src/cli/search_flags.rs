@@ -64,7 +64,7 @@ impl SearchFlags {
         for notice in engine.take_notices() {
             match notice {
                 Notice::Remark(text) => note(text),
-                Notice::Fault(text) | Notice::Absence(text) => bail!(text),
+                Notice::Fault(text) => bail!(text),
             }
         }
         Ok(engine)

@@ -40,7 +40,7 @@ impl Arguments {
             (Progress::new(Some(problems.len() as u64), "positions"), Vec::new());
         for (line, problem) in &problems {
             let attempt = problem.attempt(&mut engine, &limits);
-            times.extend(attempt.solved_after.map(|(time, _)| time.as_secs_f64()));
+            times.extend(attempt.solved_after.map(|(time, _)| time));
             progress.print(&if self.flags.json {
                 json_row(*line, problem, &attempt)
             } else {
@@ -49,8 +49,8 @@ impl Arguments {
             progress.advance(1, format!("{} solved", times.len()));
         }
         drop(progress);
-        let (solved, total, seconds) =
-            (times.len(), problems.len(), times.iter().sum::<f64>() + 0.0);
+        let (solved, total) = (times.len(), problems.len());
+        let seconds = times.iter().sum::<Duration>().as_secs_f64();
         if self.flags.json {
             writeln!(
                 io::stdout(),

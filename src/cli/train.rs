@@ -46,6 +46,12 @@ pub struct Arguments {
     /// How much the game's result counts in the target, beside the search's score
     #[arg(long, value_name = "SHARE", default_value_t = 0.05, value_parser = arguments::fraction)]
     result_weight: f64,
+    /// How much the scores of the following moves count in the target
+    #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = arguments::fraction)]
+    lookahead: f64,
+    /// How strongly a piece's weights are drawn to those on the next squares; fewer games need more
+    #[arg(long, default_value_t = 0.2, value_parser = arguments::fraction)]
+    smoothing: f64,
     /// Output layers, chosen by the number of men
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=MAX_BUCKETS as i64))]
     buckets: u8,
@@ -72,7 +78,7 @@ impl Arguments {
 
         let (mut data, mut outcomes) = (Dataset::default(), Outcomes::default());
         data::read_games(&self.files, |game| {
-            data.add_game(&game);
+            data.add_game(&game, &trainer.recipe);
             outcomes.add_game(&game);
             Ok(())
         })?;
@@ -108,6 +114,8 @@ impl Arguments {
             rate: self.rate as f32,
             decay: self.decay as f32,
             result_weight: self.result_weight as f32,
+            lookahead: self.lookahead as f32,
+            smoothing: self.smoothing as f32,
             buckets: self.buckets.into(),
             seed: self.seed,
         }
@@ -117,7 +125,7 @@ impl Arguments {
         let model = match &self.warm_start {
             None => Model::random(self.seed),
             Some(path) => Model::from_network(
-                &path.as_deref().map_or_else(Network::embedded, Network::load)?,
+                &Network::load_or_embedded(path.as_deref())?,
                 self.buckets.into(),
             ),
         };

@@ -46,7 +46,7 @@ fn look_up(position: &Position, ply: Ply) -> Option<Score> {
 
 /// If `line` ends in a position that the tables know as mate, adds the moves up to it.
 pub fn finish_line(root: &Position, line: &mut Vec<Move>) {
-    let mut position = line.iter().fold(root.clone(), |position, &mv| position.after(mv));
+    let mut position = root.after_line(line);
     while let Some(score) =
         probe(&position, Ply::ROOT).filter(|score| score.plies_to_mate().is_some())
     {

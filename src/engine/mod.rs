@@ -15,10 +15,11 @@ mod bench;
 mod log;
 mod opening;
 mod options;
+mod resources;
 mod strength;
 
-use std::sync::{Arc, RwLock};
-use std::{io, thread};
+use std::io;
+use std::sync::Arc;
 
 pub use options::OptionError;
 
@@ -38,7 +39,6 @@ use crate::chess::{Game, Move, Position, Variant};
 use crate::endgame::Syzygy;
 use crate::eval::Evaluator;
 use crate::eval::nnue::Network;
-use crate::memory;
 use crate::search::{self, Job, Settings, Table, Worker};
 
 /// The engine's name and version, as GUIs show it.
@@ -54,8 +54,6 @@ const MOST_NOTICES: usize = 32;
 pub(crate) enum Notice {
     Remark(String),
     Fault(String),
-    /// A folder is not there. GUIs name folders by default that most users do not have.
-    Absence(String),
 }
 
 /// A chess engine, with its options and what it has learned in the present game.
@@ -104,13 +102,16 @@ impl Engine {
         })
     }
 
-    /// Sets an option by its UCI name, in any case. After an error the old value stands.
+    /// Sets an option by its UCI name, in any case.
+    ///
+    /// After an error the old value stands, with two exceptions: a refused `BookFile` leaves no
+    /// book, and a faulty `SyzygyPath` leaves those of its tables that could be opened.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
         EngineOption::named(name)?.set(self, value)
     }
 
-    /// Forgets everything learned. With one thread and no clock, the searches that follow give the
-    /// same results on every run and every machine.
+    /// Forgets everything learned. At full strength, with one thread, no clock and no book, the
+    /// searches that follow give the same results on every run and every machine.
     pub fn new_game(&mut self) {
         self.table.clear();
         self.workers.iter_mut().for_each(Worker::forget);
@@ -220,88 +221,4 @@ impl Engine {
     pub(crate) fn threads(&self) -> usize {
         self.workers.len()
     }
-
-    fn new_evaluator(&self) -> Evaluator {
-        Evaluator::new(self.uses_network.then(|| self.network.clone()))
-    }
-
-    /// What was learned with one evaluation would mislead another.
-    fn change_evaluation(&mut self) {
-        for number in 0..self.workers.len() {
-            self.workers[number].evaluator = self.new_evaluator();
-        }
-        self.new_game();
-    }
-
-    fn use_network(&mut self, uses_network: bool) {
-        if std::mem::replace(&mut self.uses_network, uses_network) != uses_network {
-            self.change_evaluation();
-        }
-    }
-
-    fn load_network(&mut self, path: &str) -> io::Result<()> {
-        let network =
-            if path.is_empty() { Network::embedded() } else { Network::load(path.as_ref()) }?;
-        if network != *self.network {
-            self.network = Arc::new(network);
-            self.change_evaluation();
-        }
-        Ok(())
-    }
-
-    /// Whatever can be used is used, so a fault is only a notice.
-    fn open_syzygy(&mut self, folders: &str) {
-        if self.syzygy_path.as_deref() == Some(folders) {
-            return;
-        }
-        let found = self.syzygy.open(folders);
-        let summary = format!(
-            "Found {} WDL and {} DTZ Syzygy tables, for up to {} men",
-            found.wdl,
-            found.dtz,
-            self.syzygy.most_men()
-        );
-        self.notify(Notice::Remark(summary));
-        self.syzygy_path = found.faults.is_empty().then(|| folders.to_owned());
-        for fault in found.faults {
-            let notice = if fault.kind() == io::ErrorKind::NotFound {
-                Notice::Absence
-            } else {
-                Notice::Fault
-            };
-            self.notify(notice(format!("SyzygyPath: {fault}")));
-        }
-        self.table.clear();
-    }
-
-    fn set_hash(&mut self, megabytes: usize) -> io::Result<()> {
-        if megabytes != self.hash_megabytes {
-            (self.table, self.hash_megabytes) = (Table::new(megabytes)?, megabytes);
-        }
-        Ok(())
-    }
-
-    fn set_threads(&mut self, threads: usize) -> io::Result<()> {
-        let missing = threads.saturating_sub(self.workers.len());
-        if missing > 0 {
-            memory::ensure_available(missing * Worker::BYTES)?;
-            rehearse_threads(threads - 1)?;
-            let added: io::Result<Vec<_>> =
-                (0..missing).map(|_| Worker::new(self.new_evaluator())).collect();
-            self.workers.extend(added?);
-        }
-        self.workers.truncate(threads);
-        Ok(())
-    }
-}
-
-/// Finds out now, and not in the middle of a game, whether this many threads can run at once.
-fn rehearse_threads(count: usize) -> io::Result<()> {
-    let gate = RwLock::new(());
-    thread::scope(|scope| {
-        let _closed = gate.write();
-        (0..count).try_for_each(|_| {
-            thread::Builder::new().spawn_scoped(scope, || drop(gate.read())).map(drop)
-        })
-    })
 }

@@ -42,6 +42,14 @@ pub enum OptionError {
     },
 }
 
+impl OptionError {
+    /// GUIs name tablebase folders by default that most users do not have, so this is no alarm.
+    pub(crate) fn is_missing_tablebase(&self) -> bool {
+        matches!(self, OptionError::Unavailable { name: "SyzygyPath", cause }
+            if cause.kind() == io::ErrorKind::NotFound)
+    }
+}
+
 pub(crate) struct EngineOption {
     pub name: &'static str,
     pub kind: Kind,
@@ -135,10 +143,7 @@ impl EngineOption {
                 engine.opening.depth = moves as u16
             }),
             check("Best Book Move", false, |engine, on| engine.opening.plays_best = on),
-            path("SyzygyPath", |engine, folders| {
-                engine.open_syzygy(folders);
-                Ok(())
-            }),
+            path("SyzygyPath", Engine::open_syzygy),
             spin("SyzygyProbeDepth", 1, 1..=100, |engine, plies| {
                 engine.syzygy.probe_depth = plies as i32
             }),

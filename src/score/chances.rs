@@ -3,6 +3,11 @@
 use super::{Evaluation, Score};
 use crate::chess::{PieceKind, Position};
 
+/// By how much a known win is printed lower than it is scored.
+const KNOWN_WIN_DISCOUNT: i32 = Score::KNOWN_WIN.0 - Score::LARGEST_ESTIMATE;
+/// In moves.
+const LONGEST_MATE: i32 = (Score::MATE.0 - Score::SLOWEST_MATE.0) / 2;
+
 /// The chances of the side to move, in thousandths. They add up to 1000.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Chances {
@@ -66,12 +71,27 @@ impl WinModel {
         match score.plies_to_mate() {
             Some(plies) => Evaluation::Mate(score.0.signum() * ((plies + 1) / 2)),
             // Shown as about 200 pawns, less a centipawn for each ply until the win is known.
-            None if score.is_proven() => Evaluation::Centipawns(
-                score.0 - score.0.signum() * (Score::KNOWN_WIN.0 - Score::LARGEST_ESTIMATE),
-            ),
+            None if score.is_proven() => {
+                Evaluation::Centipawns(score.0 - score.0.signum() * KNOWN_WIN_DISCOUNT)
+            }
             None => {
                 let (midpoint, _) = self.curve(WinModel::material(position));
                 Evaluation::Centipawns((100.0 * score.0 as f32 / midpoint).round() as i32)
+            }
+        }
+    }
+
+    /// The score behind a printed evaluation, as nearly as its rounding allows.
+    pub fn score(&self, evaluation: Evaluation, position: &Position) -> Score {
+        match evaluation {
+            Evaluation::Mate(moves @ 1..) => Score::MATE - (2 * moves.min(LONGEST_MATE) - 1),
+            Evaluation::Mate(moves) => -Score::MATE - 2 * moves.max(-LONGEST_MATE),
+            Evaluation::Centipawns(shown) => {
+                let shown = Score::estimate(shown).0;
+                let known = Score(shown + shown.signum() * KNOWN_WIN_DISCOUNT);
+                let (midpoint, _) = self.curve(WinModel::material(position));
+                let estimate = Score::estimate((shown as f32 * midpoint / 100.0).round() as i32);
+                if known.is_proven() { known } else { estimate }
             }
         }
     }
@@ -98,5 +118,20 @@ mod tests {
             Chances { win: 0, draw: 0, loss: 1000 }
         );
         assert_eq!(model.evaluation(Score::mated_at(Ply::new(4)), &start), Evaluation::Mate(-2));
+    }
+
+    #[test]
+    fn a_printed_score_converts_back() {
+        let (model, start) =
+            (WinModel { midpoints: [90.0, 120.0, 150.0], spreads: [40.0; 3] }, Position::start());
+        let (odd, even) = (Ply::new(7), Ply::new(4));
+        let known = Score::known_win_at(odd);
+        for score in
+            [Score(0), Score(-333), Score::mate_at(odd), Score::mated_at(even), known, -known]
+        {
+            assert_eq!(model.score(model.evaluation(score, &start), &start), score);
+        }
+        assert!(model.score(Evaluation::Mate(i32::MIN), &start).is_loss());
+        assert!(model.score(Evaluation::Centipawns(i32::MAX), &start).is_win());
     }
 }

@@ -9,15 +9,15 @@ use rand::RngExt;
 use super::datafile::DataWriter;
 use super::record::GameRecord;
 use crate::arena::adjudication::Adjudication;
-use crate::arena::openings::{double_chess960, random_for, random_opening};
+use crate::arena::openings::{Fairness, double_chess960, random_for, random_opening};
 use crate::chess::{Game, Position};
 use crate::engine::{Engine, Limits};
 use crate::notation::pgn::GameResult;
 
 /// Small enough to stay in the processor's cache, and ample for such short searches.
 pub const HASH_MEGABYTES: usize = 1;
-/// Openings more lopsided than this are dropped.
-const LARGEST_LEAD: i32 = 350;
+/// An evaluation has to learn uneven positions too, so only the hopeless openings are dropped.
+pub const FAIRNESS: Fairness = Fairness { largest_lead: 350, nodes: 600 };
 const LONGEST_GAME: usize = 600;
 const ADJUDICATION: Adjudication =
     Adjudication { win_score: 1000, win_plies: 6, draw_score: 6, draw_plies: 12, draw_start: 70 };
@@ -68,7 +68,7 @@ impl Datagen {
         } else {
             Position::start()
         };
-        let mut game = Game::new(random_opening(&array, LARGEST_LEAD, engine, &mut random));
+        let mut game = Game::new(random_opening(&array, FAIRNESS, engine, &mut random));
         let limits =
             Limits { soft_nodes: Some(self.nodes), ..Limits::nodes(self.nodes.saturating_mul(20)) };
         let (mut plies, mut white_scores) = (Vec::new(), Vec::new());

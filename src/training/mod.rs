@@ -2,6 +2,7 @@
 
 pub mod datafile;
 pub mod datagen;
+pub mod import;
 pub mod record;
 pub mod trainer;
 pub mod tuner;

@@ -68,14 +68,11 @@ impl Tuner {
 
     pub fn add_game(&mut self, game: &GameRecord) {
         self.games += 1;
+        let is_held_out = self.games.is_multiple_of(HOLD_OUT);
         for sample in game.instructive_samples() {
             let example = self.example(&sample);
-            if self.games.is_multiple_of(HOLD_OUT) {
-                &mut self.held_out
-            } else {
-                &mut self.training
-            }
-            .push(example);
+            let examples = if is_held_out { &mut self.held_out } else { &mut self.training };
+            examples.push(example);
         }
     }
 

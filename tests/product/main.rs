@@ -6,6 +6,7 @@ mod commands;
 mod layering;
 mod matches;
 mod rules;
+mod shipping;
 mod support;
 mod uci;
 mod xboard;

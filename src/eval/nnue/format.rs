@@ -77,6 +77,17 @@ impl Network {
             .map_err(|error| naming(path)(io::Error::new(io::ErrorKind::InvalidData, error)))
     }
 
+    pub fn load_or_embedded(path: Option<&Path>) -> io::Result<Network> {
+        path.map_or_else(Network::embedded, Network::load)
+    }
+
+    /// Its shape and the checksum that its file ends with, which tells it from any other.
+    pub fn identity(&self) -> String {
+        let bytes = self.to_bytes();
+        let checksum = crc32fast::hash(&bytes[..bytes.len() - 4]);
+        format!("{checksum:08x} ({INPUTS} inputs, {WIDTH} wide, {} out)", self.outputs.len())
+    }
+
     pub fn from_bytes(bytes: &[u8]) -> Result<Network, NetworkError> {
         let mut reader = Reader(bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?);
         let (version, shape) =

@@ -72,7 +72,7 @@ impl Driver<'_> {
         for notice in self.engine.take_notices() {
             match notice {
                 Notice::Remark(text) => self.console.send(format_args!("info string {text}")),
-                Notice::Fault(text) | Notice::Absence(text) => self.complain(text),
+                Notice::Fault(text) => self.complain(text),
             }
         }
     }

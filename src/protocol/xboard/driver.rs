@@ -167,9 +167,17 @@ impl Driver<'_> {
         self.console.send(format_args!("tellusererror {}", one_line(fault)));
     }
 
+    fn remark(&self, text: impl Display) {
+        self.console.send(format_args!("# {}", one_line(text)));
+    }
+
     fn set_option(&mut self, name: &str, value: &str) {
         let outcome = self.thinker.engine().set_option(name, value);
-        outcome.unwrap_or_else(|error| self.complain(error));
+        match outcome {
+            Ok(()) => {}
+            Err(error) if error.is_missing_tablebase() => self.remark(error),
+            Err(error) => self.complain(error),
+        }
         self.pass_on_notices();
     }
 
@@ -177,9 +185,7 @@ impl Driver<'_> {
         let notices = self.thinker.engine().take_notices();
         for notice in notices {
             match notice {
-                Notice::Remark(text) | Notice::Absence(text) => {
-                    self.console.send(format_args!("# {}", one_line(text)))
-                }
+                Notice::Remark(text) => self.remark(text),
                 Notice::Fault(text) => self.complain(text),
             }
         }

@@ -2,10 +2,10 @@
 
 use arrayvec::ArrayVec;
 
-use crate::chess::{Bitboard, Color, Square};
-use crate::eval::nnue::{SCORE_SCALE, Viewpoint};
-use crate::training::record::{GameRecord, Sample};
-use crate::training::sigmoid;
+use super::{Recipe, targets};
+use crate::chess::{Bitboard, Color, Position, Square};
+use crate::eval::nnue::Viewpoint;
+use crate::training::record::GameRecord;
 
 const MOST_MEN: usize = 32;
 /// One game in this many is held out.
@@ -20,16 +20,15 @@ pub(super) struct Example {
     pieces: [u8; MOST_MEN / 2],
     /// Of the side to move, and of the other one.
     viewpoints: [Viewpoint; 2],
-    /// Both for the side to move.
-    score: i16,
-    half_points: u8,
+    /// The expected result of the side to move, which the network should predict.
+    pub target: f32,
 }
 
 const _: () = assert!(size_of::<Example>() == 32);
 
 impl Example {
-    pub fn new(sample: &Sample) -> Option<Example> {
-        let (position, us) = (&sample.position, sample.position.side_to_move());
+    pub fn new(position: &Position, target: f32) -> Option<Example> {
+        let us = position.side_to_move();
         let mut pieces = [0; MOST_MEN / 2];
         for (number, (_, piece)) in position.pieces().enumerate() {
             *pieces.get_mut(number / 2)? |= (piece.index() as u8) << (4 * (number % 2));
@@ -39,8 +38,7 @@ impl Example {
             pieces,
             viewpoints: [us, !us]
                 .map(|color: Color| Viewpoint::new(color, position.board().king(color))),
-            score: sample.score.0 as i16,
-            half_points: sample.result.half_points(us),
+            target,
         })
     }
 
@@ -57,13 +55,6 @@ impl Example {
         }
         features
     }
-
-    /// The expected result that the network should predict.
-    #[inline(always)]
-    pub fn target(&self, result_weight: f32) -> f32 {
-        let by_score = sigmoid(f32::from(self.score) / SCORE_SCALE as f32);
-        by_score + result_weight * (f32::from(self.half_points) / 2.0 - by_score)
-    }
 }
 
 #[derive(Default)]
@@ -75,11 +66,15 @@ pub struct Dataset {
 
 impl Dataset {
     /// A game is held out whole, since its positions are too alike to test each other.
-    pub fn add_game(&mut self, game: &GameRecord) {
+    pub fn add_game(&mut self, game: &GameRecord, recipe: &Recipe) {
         self.games += 1;
         let examples =
             if self.games % HOLD_OUT == 2 { &mut self.held_out } else { &mut self.training };
-        examples.extend(game.instructive_samples().filter_map(|sample| Example::new(&sample)));
+        let samples = game.samples().zip(targets::of_game(game, recipe));
+        let instructive = samples.filter(|(sample, _)| sample.is_instructive());
+        examples.extend(
+            instructive.filter_map(|(sample, target)| Example::new(&sample.position, target)),
+        );
     }
 
     /// How many positions are for training, and how many are held out.

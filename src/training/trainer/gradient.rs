@@ -13,7 +13,11 @@ use crate::training::sigmoid;
 /// As many neurons as fit in the vector registers while rows stream past.
 const TILE: usize = 64;
 
-/// The summed squared error of these examples. Its gradient is added to `gradient`.
+/// The loss is the square of an error up to this size, and grows in a straight line from there
+/// (Huber's loss). Larger errors mostly come from tactics, which no evaluation could have seen.
+const LARGE_ERROR: f32 = 0.08;
+
+/// The summed loss of these examples. Its gradient is added to `gradient`.
 pub(super) fn loss(
     model: &Model,
     examples: &[Example],
@@ -41,10 +45,11 @@ fn summed_loss<S: Simd>(
         let features = example.features();
         let bucket = nnue::bucket(features[0].len(), recipe.buckets);
         let predicted = sigmoid(forward(weights, &features, bucket, &mut activations));
-        let error = predicted - example.target(recipe.result_weight);
-        total += f64::from(error * error);
+        let error = predicted - example.target;
+        let capped = error.clamp(-LARGE_ERROR, LARGE_ERROR);
+        total += f64::from(capped * (2.0 * error - capped));
         if let Some(gradient) = &mut gradient {
-            let slope = 2.0 * error * predicted * (1.0 - predicted);
+            let slope = 2.0 * capped * predicted * (1.0 - predicted);
             gradient.output_biases[bucket] += slope;
             for side in 0..2 {
                 let hidden = backward_output(

@@ -6,6 +6,8 @@ mod curve;
 mod dataset;
 mod gradient;
 mod model;
+mod smoothing;
+mod targets;
 
 #[cfg(test)]
 mod tests;
@@ -24,6 +26,10 @@ use crate::arena::openings::random_for;
 use dataset::Example;
 use model::WEIGHT_LIMIT;
 
+/// Keeps a weight that hardly matters from taking full steps on noise alone.
+const LEAST_DEVIATION: f32 = 3e-7;
+/// Smoothing touches every weight several times, so it is saved up for this many steps.
+const SMOOTHING_PERIOD: u32 = 8;
 const MOMENTUM: f32 = 0.9;
 const VARIANCE_MEMORY: f32 = 0.999;
 /// The share of the first learning rate that is left at the end.
@@ -38,11 +44,17 @@ pub struct Recipe {
     pub decay: f32,
     /// How much the game's result counts in the target, beside the search's score.
     pub result_weight: f32,
+    /// How much the scores of the following moves count in the target.
+    #[serde(default)]
+    pub lookahead: f32,
+    /// Like `decay`, but towards the neighbouring squares' weights and not towards zero.
+    #[serde(default)]
+    pub smoothing: f32,
     pub buckets: usize,
     pub seed: u64,
 }
 
-/// The mean squared errors of one epoch.
+/// The mean losses of one epoch.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Losses {
     pub training: f64,
@@ -148,8 +160,13 @@ impl Trainer {
             let slope = std::mem::take(slope) * share + 1e-15;
             *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * slope;
             *variance = VARIANCE_MEMORY * *variance + (1.0 - VARIANCE_MEMORY) * slope * slope;
-            *weight = (*weight * kept - unbiased_rate * *mean / (variance.sqrt() + 1e-8))
+            *weight = (*weight * kept
+                - unbiased_rate * *mean / (variance.sqrt() + LEAST_DEVIATION))
                 .clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
+        }
+        if self.steps.is_multiple_of(SMOOTHING_PERIOD) {
+            let share = SMOOTHING_PERIOD as f32 * rate * self.recipe.smoothing;
+            smoothing::smooth(&mut self.model, share.min(0.5));
         }
     }
 }

@@ -6,6 +6,7 @@ use crate::eval::Evaluator;
 use crate::eval::classical::WIN_MODEL;
 use crate::eval::nnue::Network;
 use crate::notation::pgn::GameResult;
+use crate::score::Score;
 use crate::training::record::GameRecord;
 
 fn recipe() -> Recipe {
@@ -15,6 +16,8 @@ fn recipe() -> Recipe {
         rate: 0.003,
         decay: 0.01,
         result_weight: 0.1,
+        lookahead: 0.0,
+        smoothing: 0.0,
         buckets: 2,
         seed: 1,
     }
@@ -38,7 +41,7 @@ fn games(count: u64) -> impl Iterator<Item = GameRecord> {
 
 fn dataset(count: u64) -> Dataset {
     let mut data = Dataset::default();
-    games(count).for_each(|game| data.add_game(&game));
+    games(count).for_each(|game| data.add_game(&game, &recipe()));
     data
 }
 
@@ -46,7 +49,7 @@ fn dataset(count: u64) -> Dataset {
 fn an_example_has_the_features_that_the_engine_sees() {
     let network = Network::embedded().unwrap();
     for sample in games(2).collect::<Vec<_>>().iter().flat_map(GameRecord::samples).step_by(5) {
-        let [ours, theirs] = Example::new(&sample).unwrap().features();
+        let [ours, theirs] = Example::new(&sample.position, 0.0).unwrap().features();
         assert_eq!(
             network.evaluate_features([&ours, &theirs]),
             network.evaluate_without(&sample.position, None)
@@ -66,21 +69,23 @@ fn gradients_match_finite_differences() {
         .iter()
         .copied()
         .enumerate()
-        .filter(|(_, slope)| slope.abs() > 0.02)
+        .filter(|(_, slope)| slope.abs() > 0.005)
         .collect();
     assert!(steep.len() > 500);
     // The last of them are the output weights and biases.
     for &(index, slope) in steep.iter().step_by(steep.len() / 60).chain(steep.iter().rev().take(4))
     {
         let weight = model.values()[index];
-        let [below, above, _] = [-0.002, 0.002, 0.0].map(|nudge| {
+        let [below, above, here] = [-0.002, 0.002, 0.0].map(|nudge| {
             model.values_mut()[index] = weight + nudge;
             gradient::loss(&model, examples, &recipe(), None)
         });
-        let measured = ((above - below) / 0.004) as f32;
+        // A nudge may carry a neuron over its upper clip. The loss has a corner there, so only
+        // the difference on the other side is true to the slope.
+        let measured = [here - below, above - here].map(|rise| (rise / 0.002) as f32);
         assert!(
-            (measured - slope).abs() < 0.002 + 0.03 * slope.abs(),
-            "weight {index}: {slope} against {measured}"
+            measured.iter().any(|side| (side - slope).abs() < 0.0005 + 0.03 * slope.abs()),
+            "weight {index}: {slope} against {measured:?}"
         );
     }
 }
@@ -96,6 +101,35 @@ fn training_learns_and_the_integer_network_agrees_with_it() {
     assert!(trainer.model.rounding_error(&network, &data) < 8.0);
     assert!(Model::from_network(&network, 2).to_network(2, WIN_MODEL) == network);
     assert_eq!(loss_curve(&trainer.losses).matches("<polyline").count(), 2);
+}
+
+#[test]
+fn a_target_looks_ahead_to_later_scores_and_the_result() {
+    let game = games(1).next().unwrap();
+    let scores = [0, 0, 20_000].map(Score);
+    let game = GameRecord {
+        plies: game.plies.iter().zip(scores).map(|(&(mv, _), score)| (mv, score)).collect(),
+        result: GameResult::Win(game.start.side_to_move()),
+        ..game
+    };
+    let targets = |lookahead, result_weight| {
+        targets::of_game(&game, &Recipe { lookahead, result_weight, ..recipe() })
+    };
+    assert_eq!(targets(0.0, 0.0), [0.5, 0.5, 1.0]);
+    assert_eq!(targets(0.5, 0.0), [0.625, 0.25, 1.0]);
+    assert_eq!(targets(0.5, 0.5), [0.8125, 0.125, 1.0]);
+}
+
+#[test]
+fn smoothing_spreads_a_weight_to_its_own_piece_on_the_squares_beside_it() {
+    let (mut model, pawn_on_a2, knight_on_h8) = (Model::zeroed(), 8, 2 * 64 + 63);
+    (model.0.inputs[pawn_on_a2][0], model.0.inputs[knight_on_h8][0]) = (8.0, 16.0);
+    smoothing::smooth(&mut model, 0.5);
+    let weights = model.0.inputs.iter().map(|row| row[0]).enumerate();
+    assert_eq!(
+        weights.filter(|&(_, weight)| weight != 0.0).collect::<Vec<_>>(),
+        [(8, 6.0), (9, 1.0), (16, 1.0), (183, 2.0), (190, 2.0), (191, 12.0)]
+    );
 }
 
 #[test]

@@ -1,0 +1,74 @@
+//! `caponier genfens`
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use anyhow::{Context, bail, ensure};
+use rand::RngExt;
+
+use super::arguments;
+use crate::arena::openings::{random_for, random_opening};
+use crate::chess::Position;
+use crate::files::excerpt;
+use crate::notation::epd;
+use crate::training::datagen::{FAIRNESS, HASH_MEGABYTES};
+
+const USAGE: &str = "genfens takes: N seed SEED book None|FILE";
+/// A book may have millions of lines, and no more than this many are held in memory.
+const MOST_STARTS: u64 = 100_000;
+
+/// Print openings for self-play, in the form that OpenBench asks for
+///
+/// Each is 8 or 9 random plies from the start, or from a position of an EPD book.
+#[derive(clap::Args)]
+#[command(
+    override_usage = "caponier genfens <N> seed <SEED> book <None|FILE>",
+    after_help = "Example:\n  caponier \"genfens 100 seed 1 book None\" quit"
+)]
+pub struct Arguments {
+    /// The request, as one argument or as several
+    #[arg(required = true, allow_hyphen_values = true)]
+    request: Vec<String>,
+}
+
+impl Arguments {
+    pub fn run(self) -> anyhow::Result<()> {
+        let text =
+            self.request.strip_suffix(&["quit".to_owned()]).unwrap_or(&self.request).join(" ");
+        let [count, "seed", seed, "book", book] = text.splitn(5, ' ').collect::<Vec<_>>()[..]
+        else {
+            bail!(USAGE);
+        };
+        let number = |text: &str| {
+            text.parse::<u64>()
+                .with_context(|| format!("{USAGE}; {:?} is no whole number", excerpt(text)))
+        };
+        let (count, seed) = (number(count)?, number(seed)?);
+        let starts = match book.trim() {
+            "None" => vec![Position::start()],
+            path => sample_book(Path::new(path), count.clamp(1, MOST_STARTS), seed)?,
+        };
+        let mut judge = arguments::engine_with(HASH_MEGABYTES, &[])?;
+        for (number, start) in (0..count).zip(starts.iter().cycle()) {
+            let opening =
+                random_opening(start, FAIRNESS, &mut judge, &mut random_for(seed, number));
+            writeln!(io::stdout(), "info string genfens {}", opening.fen())?;
+        }
+        Ok(())
+    }
+}
+
+/// Up to `wanted` positions, each line being as likely as any other (reservoir sampling).
+fn sample_book(path: &Path, wanted: u64, seed: u64) -> anyhow::Result<Vec<Position>> {
+    let (mut sample, mut random) = (Vec::new(), random_for(seed, u64::MAX));
+    for (earlier, record) in (0..).zip(epd::records(path)?) {
+        let position = record?.1.position;
+        if earlier < wanted {
+            sample.push(position);
+        } else if let Some(slot) = sample.get_mut(random.random_range(0..=earlier) as usize) {
+            *slot = position;
+        }
+    }
+    ensure!(!sample.is_empty(), "{}: it holds no positions", path.display());
+    Ok(sample)
+}

@@ -1,0 +1,88 @@
+//! `caponier data --import`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::ensure;
+
+use super::progress::Progress;
+use super::{arguments, note};
+use crate::eval::classical;
+use crate::eval::nnue::Network;
+use crate::files::naming;
+use crate::notation::pgn::PgnReader;
+use crate::score::WinModel;
+use crate::training::datafile::DataWriter;
+use crate::training::import::records_of;
+
+#[derive(clap::Args)]
+#[group(id = "importing")]
+pub struct Arguments {
+    /// First add the games of these PGN files, with the scores in their comments; - is standard input
+    #[arg(long, value_name = "PGN", num_args = 1..)]
+    import: Vec<PathBuf>,
+    /// The network that played the imported games [default: the built-in one]
+    #[arg(long, value_name = "FILE", requires = "import")]
+    network: Option<PathBuf>,
+    /// The classical evaluation played the imported games
+    #[arg(long, requires = "import", conflicts_with = "network")]
+    classical: bool,
+}
+
+#[derive(Default)]
+struct Tally {
+    added: u64,
+    useless: u64,
+    unreadable: u64,
+}
+
+impl Arguments {
+    /// Adds the games, if any were named, to the one file in `targets`.
+    pub fn run(&self, targets: &[PathBuf]) -> anyhow::Result<()> {
+        if self.import.is_empty() {
+            return Ok(());
+        }
+        ensure!(targets.len() == 1, "--import adds to one file, not to {}", targets.len());
+        arguments::ensure_not_an_input(&targets[0], &self.import)?;
+        let Tally { added, useless, unreadable } = self.add_to(&targets[0])?;
+        note(format_args!(
+            "Added {added} games, and left out {useless} with no scores or no true result"
+        ));
+        ensure!(unreadable == 0, "{unreadable} more games could not be read");
+        ensure!(added > 0, "no game has both a result and scores such as {{+0.25/12}}");
+        Ok(())
+    }
+
+    fn win_model(&self) -> anyhow::Result<WinModel> {
+        if self.classical {
+            return Ok(classical::WIN_MODEL);
+        }
+        Ok(Network::load_or_embedded(self.network.as_deref())?.win_model)
+    }
+
+    fn add_to(&self, target: &Path) -> anyhow::Result<Tally> {
+        // A mistyped name is found before anything is added, so the command can simply be repeated.
+        for path in self.import.iter().filter(|&path| path != Path::new("-")) {
+            path.metadata().map_err(naming(path))?;
+        }
+        let (model, output) = (self.win_model()?, DataWriter::append_to(target)?);
+        let (mut tally, progress) = (Tally::default(), Progress::new(None, "games"));
+        for path in &self.import {
+            for game in PgnReader::open(path)? {
+                match game.map(|game| records_of(&game, &model)) {
+                    Ok(records) if records.is_empty() => tally.useless += 1,
+                    Ok(records) => {
+                        records.iter().try_for_each(|record| output.write(record))?;
+                        tally.added += 1;
+                    }
+                    Err(error) => {
+                        progress.warn(&error);
+                        tally.unreadable += 1;
+                    }
+                }
+                progress.advance(1, String::new());
+            }
+        }
+        progress.finish();
+        Ok(tally)
+    }
+}

@@ -1,0 +1,94 @@
+//! Gets what the costly options ask for: memory, threads, a network and tablebases.
+
+use std::sync::{Arc, RwLock};
+use std::{io, thread};
+
+use super::{Engine, Notice};
+use crate::eval::Evaluator;
+use crate::eval::nnue::Network;
+use crate::memory;
+use crate::search::{Table, Worker};
+
+impl Engine {
+    fn new_evaluator(&self) -> Evaluator {
+        Evaluator::new(self.uses_network.then(|| self.network.clone()))
+    }
+
+    /// What was learned with one evaluation would mislead another.
+    fn change_evaluation(&mut self) {
+        for number in 0..self.workers.len() {
+            self.workers[number].evaluator = self.new_evaluator();
+        }
+        self.new_game();
+    }
+
+    pub(super) fn use_network(&mut self, uses_network: bool) {
+        if std::mem::replace(&mut self.uses_network, uses_network) != uses_network {
+            self.change_evaluation();
+        }
+    }
+
+    pub(super) fn load_network(&mut self, path: &str) -> io::Result<()> {
+        let network =
+            if path.is_empty() { Network::embedded() } else { Network::load(path.as_ref()) }?;
+        if network != *self.network {
+            self.network = Arc::new(network);
+            self.change_evaluation();
+        }
+        Ok(())
+    }
+
+    /// The tables that can be opened are used even if others cannot.
+    pub(super) fn open_syzygy(&mut self, folders: &str) -> io::Result<()> {
+        if self.syzygy_path.as_deref() == Some(folders) {
+            return Ok(());
+        }
+        let found = self.syzygy.open(folders);
+        self.notify(Notice::Remark(format!(
+            "Found {} WDL and {} DTZ Syzygy tables, for up to {} men",
+            found.wdl,
+            found.dtz,
+            self.syzygy.most_men()
+        )));
+        self.syzygy_path = found.faults.is_empty().then(|| folders.to_owned());
+        self.table.clear();
+        // Something that is there and cannot be used is worse news than something that is not.
+        let gravest =
+            found.faults.iter().min_by_key(|fault| fault.kind() == io::ErrorKind::NotFound);
+        gravest.map_or(Ok(()), |gravest| {
+            let causes: Vec<_> = found.faults.iter().map(io::Error::to_string).collect();
+            Err(io::Error::new(gravest.kind(), causes.join("; ")))
+        })
+    }
+
+    pub(super) fn set_hash(&mut self, megabytes: usize) -> io::Result<()> {
+        if megabytes != self.hash_megabytes {
+            (self.table, self.hash_megabytes) = (Table::new(megabytes)?, megabytes);
+        }
+        Ok(())
+    }
+
+    pub(super) fn set_threads(&mut self, threads: usize) -> io::Result<()> {
+        let missing = threads.saturating_sub(self.workers.len());
+        if missing > 0 {
+            memory::ensure_available(missing * Worker::BYTES)?;
+            rehearse_threads(threads - 1)?;
+            let added: io::Result<Vec<_>> =
+                (0..missing).map(|_| Worker::new(self.new_evaluator())).collect();
+            self.workers.extend(added?);
+        }
+        self.workers.truncate(threads);
+        Ok(())
+    }
+}
+
+/// Finds out now, and not in the middle of a game, whether this many threads can run at once.
+fn rehearse_threads(count: usize) -> io::Result<()> {
+    let gate = RwLock::new(());
+    thread::scope(|scope| {
+        let _closed = gate.write();
+        (0..count).try_for_each(|_| {
+            thread::Builder::new().spawn_scoped(scope, || drop(gate.read())).map(drop)
+        })
+    })
+}
