@@ -94,7 +94,11 @@ impl Position {
     /// whose result is copied once more just as it has been written, which stalls the processor.
     #[inline(always)]
     pub(crate) fn make_on_copy(&self, mv: Move, copy: &mut Position) {
-        self.move_pieces(mv, copy);
+        if mv.is_ordinary() {
+            self.shift_piece(mv, copy);
+        } else {
+            self.move_pieces(mv, copy);
+        }
         copy.castling_rooks = self.castling_rooks_after(mv);
         copy.key ^= Key::castling(self.castling_rooks ^ copy.castling_rooks);
         let is_irreversible = mv.is_capture() | (self.mover(mv).kind == Pawn);
@@ -102,6 +106,21 @@ impl Position {
         if let Some(target) = mv.skipped_square() {
             copy.offer_en_passant(target);
         }
+    }
+
+    /// What `move_pieces` does for a move that only carries one piece to its target, in fewer steps.
+    #[inline(always)]
+    fn shift_piece(&self, mv: Move, copy: &mut Position) {
+        let (from, to, mover) = (mv.from(), mv.to(), self.mover(mv));
+        if let Some(victim) = self.kinds[to] {
+            copy.toggle(Piece::new(!mover.color, victim), to);
+        }
+        let mut key = Key::piece(mover, from);
+        key ^= Key::piece(mover, to);
+        copy.board.toggle(mover, Bitboard::of(from) | Bitboard::of(to));
+        copy.key ^= key;
+        copy.structure.toggle(mover, key);
+        (copy.kinds[from], copy.kinds[to]) = (None, Some(mover.kind));
     }
 
     /// The position if the side to move, which is not in check, could pass.
