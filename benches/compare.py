@@ -153,8 +153,8 @@ def main() -> None:
 
     ours = build("caponier", "target", "")
     native = build("caponier", "target/native", NATIVE, "--no-default-features")
-    peer = ["--manifest-path", "benches/cozy/Cargo.toml", "--features", "pext"]
-    cozy = build("cozy-perft", "target/native", NATIVE, *peer)
+    peer = ["--manifest-path", "benches/cozy/Cargo.toml", "--features", "pext", "--examples"]
+    cozy = build("examples/perft", "target/native", NATIVE, *peer)
     print(f"{'millions of nodes a second':<44}{'first':>9}{'second':>9}{'ratio':>8}")
     compare_perft(ours, cozy, 2 * arguments.rounds)
     others = {"Stockfish": stockfish, "native build": native}
