@@ -32,7 +32,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     warm_start: Option<Option<PathBuf>>,
     /// Passes over the data
-    #[arg(long, value_name = "N", default_value_t = 15, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=10_000))]
     epochs: u32,
     /// Positions in each step
     #[arg(long, value_name = "N", default_value_t = 8192, value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
@@ -41,16 +41,16 @@ pub struct Arguments {
     #[arg(long, default_value_t = 0.003, value_parser = arguments::fraction)]
     rate: f64,
     /// Weight decay
-    #[arg(long, default_value_t = 0.05, value_parser = arguments::fraction)]
+    #[arg(long, default_value_t = 0.03, value_parser = arguments::fraction)]
     decay: f64,
     /// How much the game's result counts in the target, beside the search's score
-    #[arg(long, value_name = "SHARE", default_value_t = 0.05, value_parser = arguments::fraction)]
+    #[arg(long, value_name = "SHARE", default_value_t = 0.1, value_parser = arguments::fraction)]
     result_weight: f64,
     /// How much the scores of the following moves count in the target
     #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = arguments::fraction)]
     lookahead: f64,
     /// How strongly a piece's weights are drawn to those on the next squares; fewer games need more
-    #[arg(long, default_value_t = 0.2, value_parser = arguments::fraction)]
+    #[arg(long, default_value_t = 0.04, value_parser = arguments::fraction)]
     smoothing: f64,
     /// Output layers, chosen by the number of men
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=MAX_BUCKETS as i64))]
