@@ -24,11 +24,11 @@ const SCALE: [(u32, Handicap); 8] = [
     (500, Handicap { nodes: 100.0, mean_shortfall: 420.0, lines: 100.0 }),
     (850, Handicap { nodes: 250.0, mean_shortfall: 170.0, lines: 80.0 }),
     (1130, Handicap { nodes: 500.0, mean_shortfall: 95.0, lines: 60.0 }),
-    (1400, Handicap { nodes: 1000.0, mean_shortfall: 46.0, lines: 30.0 }),
-    (1700, Handicap { nodes: 1500.0, mean_shortfall: 26.0, lines: 5.0 }),
-    (2000, Handicap { nodes: 10_000.0, mean_shortfall: 4.0, lines: 2.0 }),
-    (2500, Handicap { nodes: 55_000.0, mean_shortfall: 2.0, lines: 2.0 }),
-    (3000, Handicap { nodes: 500_000.0, mean_shortfall: 1.0, lines: 2.0 }),
+    (1400, Handicap { nodes: 880.0, mean_shortfall: 53.0, lines: 34.0 }),
+    (1700, Handicap { nodes: 1350.0, mean_shortfall: 29.0, lines: 7.0 }),
+    (2000, Handicap { nodes: 7500.0, mean_shortfall: 5.0, lines: 2.0 }),
+    (2500, Handicap { nodes: 42_000.0, mean_shortfall: 2.0, lines: 2.0 }),
+    (3000, Handicap { nodes: 400_000.0, mean_shortfall: 1.0, lines: 2.0 }),
 ];
 
 /// The options that set the strength.
