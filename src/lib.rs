@@ -8,7 +8,13 @@ mod cpu;
 
 mod memory;
 
+mod threads;
+
+mod random;
+
 mod files;
+
+mod plot;
 
 pub mod chess;
 

@@ -62,6 +62,12 @@ impl<T> HugeSlice<T> {
     }
 }
 
+impl<T: PartialEq> PartialEq for HugeSlice<T> {
+    fn eq(&self, other: &HugeSlice<T>) -> bool {
+        **self == **other
+    }
+}
+
 #[expect(unsafe_code)]
 impl<T> Deref for HugeSlice<T> {
     type Target = [T];

@@ -1,10 +1,10 @@
 //! Generated openings: a few random moves that leave a game worth playing.
 
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
+use rand::RngExt;
 
 use crate::chess::{ARRANGEMENTS, Game, Position};
 use crate::engine::{Engine, Limits};
+use crate::random::Random;
 
 const RANDOM_PLIES: std::ops::RangeInclusive<u32> = 8..=9;
 
@@ -17,13 +17,7 @@ pub struct Fairness {
     pub nodes: u64,
 }
 
-/// A generator that depends only on a run's seed and an item's number, on every platform.
-pub fn random_for(seed: u64, number: u64) -> Xoshiro256PlusPlus {
-    let run: u64 = Xoshiro256PlusPlus::seed_from_u64(seed).random();
-    Xoshiro256PlusPlus::seed_from_u64(run.wrapping_add(number))
-}
-
-pub fn double_chess960(random: &mut Xoshiro256PlusPlus) -> Position {
+pub fn double_chess960(random: &mut Random) -> Position {
     let mut number = || random.random_range(0..ARRANGEMENTS);
     Position::chess960(number(), number()).expect("both numbers are in range")
 }
@@ -34,7 +28,7 @@ pub fn random_opening(
     start: &Position,
     fairness: Fairness,
     engine: &mut Engine,
-    random: &mut Xoshiro256PlusPlus,
+    random: &mut Random,
 ) -> Position {
     engine.new_game();
     for attempt in 0..200 {
@@ -47,7 +41,7 @@ pub fn random_opening(
     start.clone()
 }
 
-fn random_moves(start: &Position, random: &mut Xoshiro256PlusPlus) -> Option<Game> {
+fn random_moves(start: &Position, random: &mut Random) -> Option<Game> {
     let mut game = Game::new(start.clone());
     for _ in 0..random.random_range(RANDOM_PLIES) {
         let moves = game.position().legal_moves();

@@ -8,9 +8,10 @@ use std::time::Duration;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-use super::openings::{Fairness, double_chess960, random_for, random_opening};
+use super::openings::{Fairness, double_chess960, random_opening};
 use crate::chess::Position;
 use crate::engine::Engine;
+use crate::random::random_for;
 
 const FAIRNESS: Fairness = Fairness { largest_lead: 120, nodes: 4000 };
 

@@ -1,7 +1,7 @@
 //! The games of a match so far, and the file that lets it be resumed.
 
 use std::collections::BTreeMap;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::plan::Plan;
 use super::referee::Fault;
 use super::statistics::Pentanomial;
-use crate::files::{self, naming};
+use crate::files;
 
 const VERSION: u64 = 1;
 
@@ -36,27 +36,17 @@ impl Standings {
     }
 
     pub fn load(path: &Path) -> io::Result<Standings> {
-        let mut bytes = Vec::new();
-        files::open_text(path)?.read_to_end(&mut bytes).map_err(naming(path))?;
-        let parsed = Standings::parse(files::decode(&bytes).trim_start_matches('\u{FEFF}'));
-        parsed.map_err(|cause| naming(path)(io::Error::new(io::ErrorKind::InvalidData, cause)))
-    }
-
-    fn parse(text: &str) -> Result<Standings, String> {
-        let foreign = |error| format!("it is not the state of a match: {error}");
-        let json: serde_json::Value = serde_json::from_str(text).map_err(foreign)?;
-        if let Some(version) = json["version"].as_u64().filter(|&version| version > VERSION) {
-            return Err(format!("format version {version} needs a newer Caponier"));
-        }
-        let standings: Standings = serde_json::from_value(json).map_err(foreign)?;
+        let standings: Standings = files::read_json(path, "the state of a match", VERSION)?;
         match standings.games.iter().find(|(_, game)| game.half_points > 2) {
-            Some((number, _)) => Err(format!("game {number} scores more than a win")),
+            Some((number, _)) => {
+                Err(files::invalid(path, format!("game {number} scores more than a win")))
+            }
             None => Ok(standings),
         }
     }
 
     pub fn save(&self, path: &Path) -> io::Result<()> {
-        files::replace(path, |out| Ok(serde_json::to_writer(out, self)?))
+        files::write_json(path, self)
     }
 
     /// How many games the first engine scored this much in.
@@ -73,12 +63,17 @@ impl Standings {
     }
 
     pub fn pairs(&self) -> Pentanomial {
-        let mut pairs = Pentanomial::default();
-        for (number, first) in self.games.iter().filter(|(number, _)| number.is_multiple_of(2)) {
-            if let Some(second) = self.games.get(&(number + 1)) {
-                pairs.0[usize::from(first.half_points + second.half_points)] += 1;
-            }
-        }
-        pairs
+        pairs_of(&self.games)
     }
+}
+
+/// The totals of the pairs that have both their games.
+pub fn pairs_of(games: &BTreeMap<u32, Played>) -> Pentanomial {
+    let mut pairs = Pentanomial::default();
+    for (number, first) in games.iter().filter(|(number, _)| number.is_multiple_of(2)) {
+        if let Some(second) = games.get(&(number + 1)) {
+            pairs.0[usize::from(first.half_points.min(2) + second.half_points.min(2))] += 1;
+        }
+    }
+    pairs
 }

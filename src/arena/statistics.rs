@@ -5,11 +5,13 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// Standard deviations that cover 95% of a normal distribution.
 const CONFIDENCE: f64 = 1.96;
 
 /// How many pairs scored 0, ½, 1, 1½ and 2 points for the first engine.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pentanomial(pub [u32; 5]);
 
 fn expected_score(elo: f64) -> f64 {

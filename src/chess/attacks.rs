@@ -37,6 +37,14 @@ pub fn knight(square: Square) -> Bitboard {
     Bitboard(KNIGHT[square])
 }
 
+/// Everything that a whole set of knights attacks.
+#[inline(always)]
+pub fn knights(knights: Bitboard) -> Bitboard {
+    let (one_file, two_files) =
+        (knights.beside().0, (knights.west().west() | knights.east().east()).0);
+    Bitboard(one_file << 16 | one_file >> 16 | two_files << 8 | two_files >> 8)
+}
+
 #[inline(always)]
 pub fn king(square: Square) -> Bitboard {
     Bitboard(KING[square])

@@ -37,6 +37,16 @@ impl Board {
         self.colors[color] & self.kinds[kind]
     }
 
+    /// Every piece with its square, kind by kind.
+    pub fn placements(&self) -> impl Iterator<Item = (Square, Piece)> {
+        let pieces = PieceKind::ALL
+            .into_iter()
+            .flat_map(|kind| Color::ALL.map(|color| Piece::new(color, kind)));
+        pieces.flat_map(|piece| {
+            self.pieces(piece.color, piece.kind).into_iter().map(move |square| (square, piece))
+        })
+    }
+
     #[inline(always)]
     pub fn king(&self, color: Color) -> Square {
         self.pieces(color, King).lowest()
@@ -46,6 +56,13 @@ impl Board {
     #[inline(always)]
     pub fn officers(&self, color: Color) -> Bitboard {
         self.men(color) & !(self.all(Pawn) | self.all(King))
+    }
+
+    /// This side's pawns that no enemy pawn can stop or take.
+    #[inline(always)]
+    pub fn passed_pawns(&self, color: Color) -> Bitboard {
+        let enemies = self.pieces(!color, Pawn);
+        self.pieces(color, Pawn) & !(enemies | enemies.beside()).ahead(!color)
     }
 
     #[inline(always)]

@@ -34,6 +34,13 @@ pub fn fraction(text: &str) -> Result<f64, String> {
         .ok_or_else(|| "it must be a number from 0 to 1".into())
 }
 
+pub fn above_zero(text: &str) -> Result<f64, String> {
+    text.parse()
+        .ok()
+        .filter(|value: &f64| value.is_finite() && *value > 0.0)
+        .ok_or_else(|| "it must be a number above 0".into())
+}
+
 /// An engine option, as `NAME=VALUE`.
 pub fn option(text: &str) -> Result<(String, String), String> {
     let (name, value) = text.split_once('=').ok_or("it must be NAME=VALUE")?;

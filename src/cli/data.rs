@@ -1,11 +1,11 @@
 //! `caponier data`
 
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{import, note};
 use crate::chess::Color;
-use crate::training::datafile;
+use crate::training::datafile::{self, Contents};
 use crate::training::record::GameRecord;
 
 /// Print the statistics of files of self-play games or their positions, or add games from PGN
@@ -25,6 +25,15 @@ pub struct Arguments {
     import: import::Arguments,
 }
 
+pub fn warn_of_damage(path: &Path, contents: &Contents) {
+    if let Some(offset) = contents.first_damage {
+        let (name, damaged) = (path.display(), contents.damaged_bytes);
+        note(format_args!(
+            "warning: {name}: skipped {damaged} damaged bytes, the first at byte {offset}"
+        ));
+    }
+}
+
 /// Visits the games of all files, warns of any damage, and returns their size in bytes.
 pub fn read_games(
     files: &[PathBuf],
@@ -33,12 +42,7 @@ pub fn read_games(
     let mut bytes = 0;
     for path in files {
         let contents = datafile::read(path, &mut visit)?;
-        if let Some(offset) = contents.first_damage {
-            let (name, damaged) = (path.display(), contents.damaged_bytes);
-            note(format_args!(
-                "warning: {name}: skipped {damaged} damaged bytes, the first at byte {offset}"
-            ));
-        }
+        warn_of_damage(path, &contents);
         bytes += contents.bytes;
     }
     Ok(bytes)

@@ -1,11 +1,12 @@
 //! `caponier datagen`
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use super::progress::Progress;
 use super::{arguments, note};
 use crate::training::datafile::DataWriter;
-use crate::training::datagen::{Datagen, HASH_MEGABYTES};
+use crate::training::datagen::{Datagen, HASH_MEGABYTES, Mix};
 
 /// Play games against itself and append them to a file, for `tune` and `train`
 ///
@@ -30,6 +31,12 @@ pub struct Arguments {
     /// The share of games that start from double Chess960
     #[arg(long, value_name = "SHARE", default_value_t = 0.15, value_parser = arguments::fraction)]
     chess960: f64,
+    /// The share of games that start from a random ending, and are played out
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = arguments::fraction)]
+    endings: f64,
+    /// The share of the other games that are played out, however clear their result
+    #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = arguments::fraction)]
+    played_out: f64,
     /// An engine option for both sides; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = arguments::option)]
     option: Vec<(String, String)>,
@@ -44,12 +51,19 @@ impl Arguments {
         let datagen = Datagen {
             seed: self.seed.unwrap_or_else(rand::random),
             nodes: self.nodes,
-            chess960_share: self.chess960,
-            positions: self.positions.unwrap_or(u64::MAX),
+            mix: Mix {
+                chess960: self.chess960,
+                endings: self.endings,
+                played_out: self.played_out,
+            },
         };
         note(format_args!("Seed {}", datagen.seed));
         let progress = Progress::new(self.positions, "positions");
-        datagen.run(engines, &output, &|positions| progress.advance(positions, String::new()))?;
+        datagen.run(engines, &output, &|positions| {
+            progress.advance(positions, String::new());
+            let has_enough = self.positions.is_some_and(|wanted| progress.done() >= wanted);
+            Ok(if has_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
         note(format_args!("Added {} positions to {}", progress.finish(), self.output.display()));
         Ok(())
     }

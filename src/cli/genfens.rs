@@ -7,10 +7,11 @@ use anyhow::{Context, bail, ensure};
 use rand::RngExt;
 
 use super::arguments;
-use crate::arena::openings::{random_for, random_opening};
+use crate::arena::openings::random_opening;
 use crate::chess::Position;
 use crate::files::excerpt;
 use crate::notation::epd;
+use crate::random::random_for;
 use crate::training::datagen::{FAIRNESS, HASH_MEGABYTES};
 
 const USAGE: &str = "genfens takes: N seed SEED book None|FILE";

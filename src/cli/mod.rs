@@ -10,6 +10,7 @@ mod data;
 mod datagen;
 mod genfens;
 mod import;
+mod learn;
 mod matches;
 mod perft;
 #[cfg(feature = "web")]
@@ -17,6 +18,7 @@ mod play;
 mod progress;
 mod review;
 mod search_flags;
+mod shape;
 mod spsa;
 mod suite;
 mod train;
@@ -57,6 +59,7 @@ enum Command {
     #[command(subcommand)]
     Book(book::Arguments),
     Match(Box<matches::Arguments>),
+    Learn(learn::Arguments),
     Datagen(datagen::Arguments),
     Data(data::Arguments),
     Tune(tune::Arguments),
@@ -79,6 +82,7 @@ impl Command {
             Command::Bench(arguments) => arguments.run(),
             Command::Book(arguments) => arguments.run(),
             Command::Match(arguments) => arguments.run(),
+            Command::Learn(arguments) => arguments.run(),
             Command::Datagen(arguments) => arguments.run(),
             Command::Data(arguments) => arguments.run(),
             Command::Tune(arguments) => arguments.run(),
@@ -120,7 +124,7 @@ fn process_arguments() -> Vec<OsString> {
 }
 
 fn print_version() -> anyhow::Result<()> {
-    let (version, network) = (env!("CARGO_PKG_VERSION"), Network::embedded()?.identity());
+    let (version, network) = (env!("CARGO_PKG_VERSION"), Network::embedded_identity()?);
     let instructions = cpu::instruction_set();
     Ok(writeln!(
         io::stdout(),

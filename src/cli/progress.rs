@@ -63,6 +63,10 @@ impl Progress {
         self.bar.suspend(|| note(text));
     }
 
+    pub fn done(&self) -> u64 {
+        self.bar.position()
+    }
+
     /// Takes the bar away, and returns how far it got.
     pub fn finish(self) -> u64 {
         self.bar.position()

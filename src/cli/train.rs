@@ -4,13 +4,13 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, bail};
 
 use super::progress::Progress;
-use super::{arguments, data, note};
-use crate::eval::nnue::{MAX_BUCKETS, Network};
-use crate::files;
-use crate::training::trainer::{Dataset, Model, Recipe, Trainer, loss_curve};
+use super::{arguments, data, note, shape};
+use crate::eval::nnue::{Architecture, Network};
+use crate::files::{self, Lock};
+use crate::training::trainer::{Dataset, Model, Origin, Recipe, Trainer, Workspace};
 use crate::training::win_fit::Outcomes;
 
 /// Train a network on self-play games
@@ -20,7 +20,7 @@ use crate::training::win_fit::Outcomes;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   caponier train games.cpg -o new.nnue
-  caponier train *.cpg -o next.nnue --warm-start --epochs 8")]
+  caponier train *.cpg -o next.nnue --warm-start --epochs 2 --rate 0.001 --width 512")]
 pub struct Arguments {
     /// Files written by `datagen`
     #[arg(required = true)]
@@ -46,57 +46,66 @@ pub struct Arguments {
     /// How much the game's result counts in the target, beside the search's score
     #[arg(long, value_name = "SHARE", default_value_t = 0.1, value_parser = arguments::fraction)]
     result_weight: f64,
+    /// The same with eight men or fewer [default: as --result-weight]
+    #[arg(long, value_name = "SHARE", value_parser = arguments::fraction)]
+    ending_result_weight: Option<f64>,
     /// How much the scores of the following moves count in the target
     #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = arguments::fraction)]
     lookahead: f64,
     /// How strongly a piece's weights are drawn to those on the next squares; fewer games need more
     #[arg(long, default_value_t = 0.04, value_parser = arguments::fraction)]
     smoothing: f64,
-    /// Output layers, chosen by the number of men
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=MAX_BUCKETS as i64))]
-    buckets: u8,
     /// Chooses the first weights and the order of the positions
     #[arg(long, default_value_t = 1)]
     seed: u64,
     /// Threads to train with
     #[arg(long, value_name = "N", default_value_t = arguments::all_cores(), value_parser = arguments::thread_count())]
     threads: usize,
+    #[command(flatten)]
+    shape: shape::Flags,
 }
 
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
-        arguments::ensure_not_an_input(&self.output, &self.files)?;
-        let checkpoint = self.output.with_added_extension("checkpoint");
-        let mut trainer =
-            if checkpoint.exists() { Trainer::load(&checkpoint)? } else { self.new_trainer()? };
-        ensure!(
-            trainer.recipe == self.recipe(),
-            "{} belongs to a run with other settings: {:?}",
-            checkpoint.display(),
-            trainer.recipe
-        );
-
+        files::check_outputs([&self.output, &self.checkpoint(), &self.curve()], &self.files)?;
+        let _lock = Lock::acquire(&self.checkpoint())?;
+        let start = self
+            .warm_start
+            .as_ref()
+            .map(|path| Network::load_or_embedded(path.as_deref()))
+            .transpose()?;
+        let architecture = self
+            .shape
+            .applied_to(start.as_ref().map_or(Architecture::PLAIN, |start| start.architecture))?;
         let (mut data, mut outcomes) = (Dataset::default(), Outcomes::default());
-        data::read_games(&self.files, |game| {
-            data.add_game(&game, &trainer.recipe);
-            outcomes.add_game(&game);
-            Ok(())
-        })?;
-        let (training, held_out) = data.sizes();
-        ensure!(training > 0 && held_out > 0, "training needs at least two games");
-        ensure!(u32::try_from(training).is_ok(), "training takes at most {} positions", u32::MAX);
+        for path in &self.files {
+            data::warn_of_damage(path, &data.add_file(path, |game| outcomes.add_game(game))?);
+        }
+        let origin = Origin { data: data.checksum(), start: start.as_ref().map(Network::checksum) };
+        let mut trainer = match start {
+            _ if self.checkpoint().exists() => self.resume(origin, architecture)?,
+            Some(start) => Trainer::new(
+                self.recipe(),
+                Some(origin),
+                Model::from_network(&start, architecture, self.seed)?,
+            )?,
+            None => {
+                Trainer::new(self.recipe(), Some(origin), Model::random(architecture, self.seed)?)?
+            }
+        };
+        let mut space = trainer.workspace(&data, self.threads)?;
+        let ((training, held_out), epoch) = (data.sizes(), trainer.losses.len() + 1);
         note(format_args!(
-            "{training} positions to train on, {held_out} held out, from epoch {}",
-            trainer.losses.len() + 1
+            "{training} positions to train on, {held_out} held out, from epoch {epoch}"
         ));
+        self.train(&mut trainer, &mut space, training)?;
 
-        self.train(&mut trainer, &data, &checkpoint)?;
-        let network = trainer.model.to_network(self.buckets.into(), outcomes.fit());
+        let network = trainer.model.to_network(outcomes.fit());
         network.check_ranges().context("the trained network cannot be used")?;
-        files::replace(&self.output, |out| out.write_all(&network.to_bytes()))?;
-        std::fs::remove_file(&checkpoint).map_err(files::naming(&checkpoint))?;
+        network.save(&self.output)?;
+        std::fs::remove_file(self.checkpoint()).map_err(files::naming(&self.checkpoint()))?;
         if let Some(last) = trainer.losses.last() {
-            let rounding = trainer.model.rounding_error(&network, &data);
+            let rounding = trainer.rounding_error(&network, &mut space)?;
             writeln!(
                 io::stdout(),
                 "Loss {:.6}, held out {:.6}; rounding moves a score by {rounding:.1}",
@@ -107,6 +116,14 @@ impl Arguments {
         Ok(())
     }
 
+    fn checkpoint(&self) -> PathBuf {
+        self.output.with_added_extension("checkpoint")
+    }
+
+    fn curve(&self) -> PathBuf {
+        self.output.with_added_extension("svg")
+    }
+
     fn recipe(&self) -> Recipe {
         Recipe {
             epochs: self.epochs,
@@ -114,45 +131,52 @@ impl Arguments {
             rate: self.rate as f32,
             decay: self.decay as f32,
             result_weight: self.result_weight as f32,
+            ending_result_weight: self.ending_result_weight.map(|weight| weight as f32),
             lookahead: self.lookahead as f32,
             smoothing: self.smoothing as f32,
-            buckets: self.buckets.into(),
             seed: self.seed,
         }
     }
 
-    fn new_trainer(&self) -> io::Result<Trainer> {
-        let model = match &self.warm_start {
-            None => Model::random(self.seed),
-            Some(path) => Model::from_network(
-                &Network::load_or_embedded(path.as_deref())?,
-                self.buckets.into(),
-            ),
+    /// The run in the checkpoint, if it is the one that was asked for.
+    fn resume(&self, origin: Origin, architecture: Architecture) -> anyhow::Result<Trainer> {
+        let trainer = Trainer::load(&self.checkpoint())?;
+        let shape = trainer.model.architecture;
+        let difference = match trainer.origin {
+            _ if trainer.recipe != self.recipe() => format!("other settings: {:?}", trainer.recipe),
+            Some(saved) if saved.data != origin.data => "other games".to_owned(),
+            Some(saved) if saved.start != origin.start => "another start".to_owned(),
+            Some(_) if shape == architecture => return Ok(trainer),
+            // It does not say what it began with, and the built-in network may have grown since.
+            None if self.shape.applied_to(shape)? == shape => return Ok(trainer),
+            _ => format!("another shape: {shape}"),
         };
-        Ok(Trainer::new(self.recipe(), model))
+        bail!(
+            "{} belongs to a run with {difference}; remove it to start afresh",
+            self.checkpoint().display()
+        )
     }
 
     fn train(
         &self,
         trainer: &mut Trainer,
-        data: &Dataset,
-        checkpoint: &std::path::Path,
+        space: &mut Workspace,
+        positions: usize,
     ) -> io::Result<()> {
         let epochs_left = u64::from(self.epochs).saturating_sub(trainer.losses.len() as u64);
         let (progress, started) =
-            (Progress::new(Some(epochs_left * data.sizes().0 as u64), "positions"), Instant::now());
+            (Progress::new(Some(epochs_left * positions as u64), "positions"), Instant::now());
         while !trainer.is_finished() {
             let held_out = trainer
                 .losses
                 .last()
                 .map_or(String::new(), |last| format!(", held out {:.6}", last.held_out));
-            trainer.run_epoch(data, self.threads, |positions, loss| {
-                progress.advance(positions as u64, format!("loss {loss:.6}{held_out}"))
-            });
-            trainer.save(checkpoint)?;
-            files::replace(&self.output.with_added_extension("svg"), |out| {
-                out.write_all(loss_curve(&trainer.losses).as_bytes())
+            trainer.run_epoch(space, |positions, loss| {
+                progress.advance(positions as u64, format!("loss {loss:.6}{held_out}"));
+                Ok(())
             })?;
+            trainer.save(&self.checkpoint())?;
+            files::replace(&self.curve(), |out| out.write_all(trainer.loss_curve().as_bytes()))?;
         }
         note(format_args!(
             "{:.0} positions a second",

@@ -7,7 +7,6 @@ use anyhow::ensure;
 
 use super::data;
 use crate::eval::nnue::Network;
-use crate::files;
 use crate::score::WinModel;
 use crate::training::win_fit::Outcomes;
 
@@ -37,7 +36,7 @@ impl Arguments {
         let win_model = outcomes.fit();
         if let Some((path, mut network)) = self.network.zip(network) {
             network.win_model = win_model;
-            files::replace(&path, |out| out.write_all(&network.to_bytes()))?;
+            network.save(&path)?;
         }
         let mut out = io::stdout();
         writeln!(out, "Positions: {}\nMaterial  Even chance at  Spread", outcomes.positions())?;

@@ -29,13 +29,15 @@ impl Engine {
     }
 
     pub(super) fn load_network(&mut self, path: &str) -> io::Result<()> {
-        let network =
-            if path.is_empty() { Network::embedded() } else { Network::load(path.as_ref()) }?;
+        self.set_network(Network::load_or_embedded((!path.is_empty()).then(|| path.as_ref()))?);
+        Ok(())
+    }
+
+    pub(crate) fn set_network(&mut self, network: Network) {
         if network != *self.network {
             self.network = Arc::new(network);
             self.change_evaluation();
         }
-        Ok(())
     }
 
     /// The tables that can be opened are used even if others cannot.

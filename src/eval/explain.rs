@@ -10,14 +10,14 @@ impl Evaluator {
     pub fn explain(&mut self, position: &Position) -> String {
         let for_white = |score: Score| Score(score.0 * position.side_to_move().sign());
         let mut text = format!("Classical terms, in pawns\n{}\n\n", Trace::of(position));
-        if let Some(network) = &self.network {
+        if let Some(network) = self.network() {
             text += "What the network would lose or gain without each piece, for White\n";
             text += &piece_values(network, position);
         }
         let (score, model) = (for_white(self.evaluate_afresh(position)), self.win_model());
         let (evaluation, chances) =
             (model.evaluation(score, position), model.chances(score, position));
-        let source = if self.network.is_some() { "network" } else { "classical" };
+        let source = if self.network().is_some() { "network" } else { "classical" };
         let [white, draw, black] =
             [chances.win, chances.draw, chances.loss].map(|chance| f64::from(chance) / 10.0);
         text + &format!(

@@ -15,35 +15,40 @@ use nnue::{Accumulators, Network};
 /// One search thread's means of evaluating the positions along its current line.
 pub struct Evaluator {
     level: Level,
-    /// Without one, the classical evaluation plays.
-    network: Option<Arc<Network>>,
-    accumulators: Accumulators,
+    /// Without a network, the classical evaluation plays.
+    accumulators: Option<Accumulators>,
 }
 
 impl Evaluator {
     pub fn new(network: Option<Arc<Network>>) -> Evaluator {
-        Evaluator { level: Level::new(), network, accumulators: Accumulators::new() }
+        Evaluator { level: Level::new(), accumulators: network.map(Accumulators::new) }
+    }
+
+    fn network(&self) -> Option<&Network> {
+        self.accumulators.as_ref().map(|accumulators| &*accumulators.network)
     }
 
     pub fn set_root(&mut self, root: &Position) {
-        if let Some(network) = &self.network {
-            self.accumulators.set_root(self.level, network, root);
+        if let Some(accumulators) = &mut self.accumulators {
+            accumulators.set_root(self.level, root);
         }
     }
 
     /// Notes that the line goes on from `parent`, which is at `ply`, with a move or a pass.
     #[inline(always)]
     pub fn follow(&mut self, ply: Ply, parent: &Position, mv: Option<Move>) {
-        self.accumulators.follow(ply, parent, mv);
+        if let Some(accumulators) = &mut self.accumulators {
+            accumulators.follow(ply, parent, mv);
+        }
     }
 
     /// The score of the position that the line has reached at `ply`.
     #[inline(always)]
     pub fn evaluate(&mut self, position: &Position, ply: Ply) -> Score {
-        match &self.network {
-            // Self-play games end before a king is bare, so the network knows nothing of mating one.
-            Some(network) if classical::against_bare_king(position.board()).is_none() => {
-                self.accumulators.evaluate(self.level, network, position, ply)
+        match &mut self.accumulators {
+            // Training skips bare kings, so the network knows nothing of mating one.
+            Some(accumulators) if classical::against_bare_king(position.board()).is_none() => {
+                accumulators.evaluate(self.level, position, ply)
             }
             _ => classical::evaluate(self.level, position),
         }
@@ -57,6 +62,6 @@ impl Evaluator {
 
     /// What this evaluator's scores mean.
     pub fn win_model(&self) -> WinModel {
-        self.network.as_ref().map_or(classical::WIN_MODEL, |network| network.win_model)
+        self.network().map_or(classical::WIN_MODEL, |network| network.win_model)
     }
 }

@@ -5,6 +5,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Write};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::record::GameRecord;
@@ -29,14 +30,14 @@ pub struct DataWriter {
 impl DataWriter {
     /// Refuses a file that holds anything other than games.
     pub fn append_to(path: &Path) -> io::Result<DataWriter> {
-        let file = File::options()
-            .read(true)
-            .append(true)
-            .create(true)
-            .open(path)
-            .map_err(naming(path))?;
+        let file = File::options().append(true).create(true).open(path).map_err(naming(path))?;
         let mut start = Vec::new();
-        (&file).take(MARK.len() as u64).read_to_end(&mut start).map_err(naming(path))?;
+        // A pipe holds nothing yet, and reading it would wait for ever.
+        if path.is_file() {
+            File::open(path)
+                .and_then(|file| file.take(MARK.len() as u64).read_to_end(&mut start))
+                .map_err(naming(path))?;
+        }
         if !MARK.starts_with(&start) {
             return Err(naming(path)(invalid(
                 "it is not a file of self-play games, so nothing is added".into(),
@@ -78,15 +79,24 @@ pub struct Contents {
     pub first_damage: Option<u64>,
 }
 
-/// Hands every intact game of a file to `visit`.
-pub fn read(path: &Path, visit: impl FnMut(GameRecord) -> io::Result<()>) -> io::Result<Contents> {
-    read_from(File::open(path).map_err(naming(path))?, path, visit)
+/// Where a game lies in its file, and the checksum that it ends with.
+pub struct Frame {
+    pub bytes: Range<u64>,
+    pub checksum: u32,
 }
 
-fn read_from(
-    mut source: impl Read,
+/// Hands every intact game of a file to `visit`.
+pub fn read(
     path: &Path,
     mut visit: impl FnMut(GameRecord) -> io::Result<()>,
+) -> io::Result<Contents> {
+    read_frames(File::open(path).map_err(naming(path))?, path, |game, _| visit(game))
+}
+
+pub fn read_frames(
+    mut source: impl Read,
+    path: &Path,
+    mut visit: impl FnMut(GameRecord, Frame) -> io::Result<()>,
 ) -> io::Result<Contents> {
     let refuse = |message: String| Err(naming(path)(invalid(message)));
     let (mut contents, mut buffer, mut start, mut has_more) =
@@ -105,7 +115,13 @@ fn read_from(
                         contents.bytes
                     ));
                 };
-                visit(game)?;
+                let checksum = buffer[..start + length]
+                    .last_chunk()
+                    .map_or(0, |&last| u32::from_le_bytes(last));
+                visit(
+                    game,
+                    Frame { bytes: contents.bytes..contents.bytes + length as u64, checksum },
+                )?;
                 contents.games += 1;
                 length
             }
@@ -145,7 +161,7 @@ mod tests {
 
     fn read_bytes(bytes: &[u8]) -> io::Result<(Vec<GameRecord>, Contents)> {
         let mut games = Vec::new();
-        let contents = read_from(bytes, Path::new("test"), |game| {
+        let contents = read_frames(bytes, Path::new("test"), |game, _| {
             games.push(game);
             Ok(())
         })?;

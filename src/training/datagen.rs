@@ -1,18 +1,21 @@
-//! Self-play: the engine plays itself at a few thousand nodes a move and writes down its scores.
+//! Self-play: the engine plays itself at some hundreds of nodes a move and writes down its scores.
 
 use std::io;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::thread;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use rand::RngExt;
 
 use super::datafile::DataWriter;
+use super::endings::random_ending;
 use super::record::GameRecord;
 use crate::arena::adjudication::Adjudication;
-use crate::arena::openings::{Fairness, double_chess960, random_for, random_opening};
+use crate::arena::openings::{Fairness, double_chess960, random_opening};
 use crate::chess::{Game, Position};
 use crate::engine::{Engine, Limits};
 use crate::notation::pgn::GameResult;
+use crate::random::random_for;
+use crate::threads;
 
 /// Small enough to stay in the processor's cache, and ample for such short searches.
 pub const HASH_MEGABYTES: usize = 1;
@@ -22,60 +25,78 @@ const LONGEST_GAME: usize = 600;
 const ADJUDICATION: Adjudication =
     Adjudication { win_score: 1000, win_plies: 6, draw_score: 6, draw_plies: 12, draw_start: 70 };
 
+/// The share of each kind of game, from 0 to 1.
+#[derive(Clone, Copy)]
+pub struct Mix {
+    /// Of the games from an opening.
+    pub chess960: f64,
+    /// These are all played out.
+    pub endings: f64,
+    /// Never adjudicated, so that they show which leads win and which only look as if they would.
+    pub played_out: f64,
+}
+
 pub struct Datagen {
     pub seed: u64,
     /// No iteration is begun after this many nodes.
     pub nodes: u64,
-    /// From 0 to 1.
-    pub chess960_share: f64,
-    /// The run ends once this many instructive positions are written.
-    pub positions: u64,
+    pub mix: Mix,
 }
 
 impl Datagen {
-    /// Plays on one thread for each engine, and tells `on_game` how many positions each game added.
+    /// Plays on one thread for each engine, and tells `on_game` how many positions each game added,
+    /// until that breaks off.
     pub fn run(
         &self,
         engines: Vec<Engine>,
         output: &DataWriter,
-        on_game: &(dyn Fn(u64) + Sync),
+        on_game: &(dyn Fn(u64) -> io::Result<ControlFlow<()>> + Sync),
     ) -> io::Result<()> {
-        let (next_game, written) = (AtomicU64::new(0), AtomicU64::new(0));
+        let (next_game, is_over) = (AtomicU64::new(0), AtomicBool::new(false));
         let work = |mut engine: Engine| -> io::Result<()> {
-            while written.load(Relaxed) < self.positions {
+            while !is_over.load(Relaxed) {
                 let game = self.play(&mut engine, next_game.fetch_add(1, Relaxed));
-                output.write(&game)?;
-                let positions = game.instructive_samples().count() as u64;
-                written.fetch_add(positions, Relaxed);
-                on_game(positions);
+                let flow = output
+                    .write(&game)
+                    .and_then(|()| on_game(game.instructive_samples().count() as u64));
+                is_over.fetch_or(!matches!(flow, Ok(ControlFlow::Continue(()))), Relaxed);
+                let _ = flow?;
             }
             Ok(())
         };
-        thread::scope(|scope| {
-            let start = |engine| thread::Builder::new().spawn_scoped(scope, || work(engine));
-            let threads: Vec<_> = engines.into_iter().map(start).collect::<io::Result<_>>()?;
-            threads
-                .into_iter()
-                .try_for_each(|thread| thread.join().expect("self-play does not panic"))
-        })
+        threads::map(engines, work)?.into_iter().collect()
     }
 
-    /// A game depends on the seed and its number alone, whichever thread plays it.
-    fn play(&self, engine: &mut Engine, number: u64) -> GameRecord {
-        let mut random = random_for(self.seed, number);
-        let array = if random.random_bool(self.chess960_share) {
+    /// A game's first position, and how it may be cut short.
+    fn start(&self, engine: &mut Engine, number: u64) -> (Position, Option<Adjudication>) {
+        // The kind has a generator of its own, so that the mix does not change a game's opening.
+        let (mut random, mut kind) =
+            (random_for(self.seed, number), random_for(!self.seed, number));
+        if kind.random_bool(self.mix.endings) {
+            engine.new_game();
+            return (random_ending(&mut random), None);
+        }
+        let array = if random.random_bool(self.mix.chess960) {
             double_chess960(&mut random)
         } else {
             Position::start()
         };
-        let mut game = Game::new(random_opening(&array, FAIRNESS, engine, &mut random));
+        let adjudication = (!kind.random_bool(self.mix.played_out)).then_some(ADJUDICATION);
+        (random_opening(&array, FAIRNESS, engine, &mut random), adjudication)
+    }
+
+    /// A game depends on the seed and its number alone, whichever thread plays it.
+    fn play(&self, engine: &mut Engine, number: u64) -> GameRecord {
+        let (start, adjudication) = self.start(engine, number);
+        let mut game = Game::new(start);
         let limits =
             Limits { soft_nodes: Some(self.nodes), ..Limits::nodes(self.nodes.saturating_mul(20)) };
         let (mut plies, mut white_scores) = (Vec::new(), Vec::new());
         let result = loop {
             let by_rule = game.outcome().map(|outcome| GameResult::of(outcome.winner()));
             let by_length = (plies.len() >= LONGEST_GAME).then_some(GameResult::Draw);
-            if let Some(result) = by_rule.or(ADJUDICATION.judge(&white_scores)).or(by_length) {
+            let by_scores = adjudication.and_then(|rules| rules.judge(&white_scores));
+            if let Some(result) = by_rule.or(by_scores).or(by_length) {
                 break result;
             }
             let report = engine.search(&game, &limits);

@@ -1,8 +1,11 @@
 //! Learning from self-play: the games, their file format, and the fitting of weights to them.
 
+mod adam;
 pub mod datafile;
 pub mod datagen;
+mod endings;
 pub mod import;
+pub mod learning;
 pub mod record;
 pub mod trainer;
 pub mod tuner;

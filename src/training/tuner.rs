@@ -8,6 +8,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 
+use super::adam::Adam;
 use super::record::{GameRecord, Sample};
 use super::sigmoid;
 use crate::chess::Color;
@@ -17,6 +18,7 @@ use crate::eval::classical::{self, Phase, Scale, TABLES, Table, Tally, WEIGHT_CO
 const SCORE_SCALE: f32 = 170.0;
 const BATCH: usize = 4096;
 const LEARNING_RATE: f32 = 0.6;
+const LEAST_DEVIATION: f32 = 1e-7;
 /// Holds a rarely seen weight near where it began, as strongly as this many positions would.
 const ANCHOR_POSITIONS: f32 = 12.0;
 /// One game in this many is held out, to show whether the fit carries over.
@@ -154,16 +156,13 @@ impl Tuner {
                 let gradient =
                     self.gradient(&self.training[start..self.training.len().min(start + BATCH)]);
                 step += 1;
-                let rate = LEARNING_RATE
-                    * (1.0 - epoch as f32 / epochs as f32)
-                    * (1.0 - 0.999_f32.powi(step)).sqrt();
+                let rate = LEARNING_RATE * (1.0 - epoch as f32 / epochs as f32);
+                let adam = Adam::at_step(step, rate, LEAST_DEVIATION);
                 let weights = self.weights.as_flattened_mut().iter_mut();
                 for ((weight, slope), (mean, variance)) in
                     weights.zip(gradient.as_flattened()).zip(&mut moments)
                 {
-                    *mean += 0.1 * (slope - *mean);
-                    *variance += 0.001 * (slope * slope - *variance);
-                    *weight -= rate * *mean / (variance.sqrt() + 1e-7);
+                    *weight += adam.change(*slope, mean, variance);
                 }
             }
             after_epoch(self);

@@ -4,6 +4,7 @@ mod analysis;
 mod books_and_tables;
 mod commands;
 mod layering;
+mod learning;
 mod matches;
 mod rules;
 mod shipping;

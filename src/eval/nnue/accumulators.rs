@@ -1,12 +1,16 @@
 //! The accumulators along a search's current line. Making a move only notes what changed; the sums
 //! are brought up to date when an evaluation is asked for, which for many nodes is never.
 
-use bytemuck::Zeroable;
-use fearless_simd::{Level, Simd, dispatch};
+use std::sync::Arc;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 use fearless_simd_macros::simd;
 
-use super::{Network, Row, Viewpoint, kernels};
-use crate::chess::{Color, Move, Piece, PieceKind, PieceTracker, Position, Square};
+use super::kernels::{Registers, combine};
+use super::refresh_cache::{RefreshCache, refresh};
+use super::{AttackList, Network, Rows, TILE, Viewpoint};
+use crate::chess::{Board, Color, Move, Piece, PieceKind, PieceTracker, Position, Square};
 use crate::score::{Ply, Score};
 
 /// How the position at one ply differs from its parent.
@@ -20,42 +24,56 @@ struct Step {
     is_summed: [bool; 2],
 }
 
-impl PieceTracker for Step {
+/// Notes a move in a step.
+struct Recorder<'a> {
+    step: &'a mut Step,
+    king_buckets: usize,
+}
+
+impl PieceTracker for Recorder<'_> {
     #[inline(always)]
     fn lift(&mut self, piece: Piece, square: Square) {
-        self.removed[usize::from(self.removals)] = Viewpoint::plain_feature(piece, square);
-        self.removals += 1;
+        self.step.removed[usize::from(self.step.removals)] = Viewpoint::plain(piece, square);
+        self.step.removals += 1;
     }
 
     #[inline(always)]
     fn put(&mut self, piece: Piece, square: Square) {
-        self.added[usize::from(self.additions)] = Viewpoint::plain_feature(piece, square);
-        self.additions += 1;
+        self.step.added[usize::from(self.step.additions)] = Viewpoint::plain(piece, square);
+        self.step.additions += 1;
         if piece.kind == PieceKind::King {
-            self.viewpoints[piece.color] = Viewpoint::new(piece.color, square);
+            self.step.viewpoints[piece.color] =
+                Viewpoint::new(piece.color, square, self.king_buckets);
         }
     }
 }
 
 pub struct Accumulators {
+    pub network: Arc<Network>,
     steps: [Step; Ply::SLOTS],
-    /// For each ply, White's sum and Black's.
-    sums: Vec<[Row; 2]>,
+    /// White's and Black's, each with a row for every ply.
+    sums: [Rows<i16>; 2],
+    cache: RefreshCache,
+    attacks: AttackList,
 }
 
 impl Accumulators {
-    pub fn new() -> Accumulators {
+    pub fn new(network: Arc<Network>) -> Accumulators {
         Accumulators {
             steps: [Step::default(); Ply::SLOTS],
-            sums: vec![Zeroable::zeroed(); Ply::LAST.index() + 1],
+            sums: Color::ALL
+                .map(|_| Rows::zeroed(Ply::LAST.index() + 1, network.architecture.width)),
+            cache: RefreshCache::new(&network),
+            attacks: AttackList::new(),
+            network,
         }
     }
 
-    pub fn set_root(&mut self, level: Level, network: &Network, root: &Position) {
-        let viewpoints = Color::ALL.map(|color| Viewpoint::new(color, root.board().king(color)));
-        self.steps[Ply::ROOT] = Step { viewpoints, is_summed: [true; 2], ..Step::default() };
+    pub fn set_root(&mut self, level: Level, root: &Position) {
+        let viewpoints = Color::ALL.map(|color| self.network.viewpoint(root.board(), color));
+        self.steps[Ply::ROOT] = Step { viewpoints, ..Step::default() };
         for color in Color::ALL {
-            dispatch!(level, simd => refresh(simd, &mut self.sums[0][color], network, root, viewpoints[color]));
+            dispatch!(level, simd => self.refresh(simd, root.board(), Ply::ROOT, color));
         }
     }
 
@@ -65,105 +83,77 @@ impl Accumulators {
         let step = &mut self.steps[ply.next()];
         *step = Step { viewpoints, ..Step::default() };
         if let Some(mv) = mv {
-            parent.move_pieces(mv, step);
+            let king_buckets = self.network.architecture.king_buckets;
+            parent.move_pieces(mv, &mut Recorder { step, king_buckets });
         }
     }
 
     #[inline(always)]
-    pub fn evaluate(
-        &mut self,
-        level: Level,
-        network: &Network,
-        position: &Position,
-        ply: Ply,
-    ) -> Score {
-        dispatch!(level, simd => evaluate(simd, self, network, position, ply))
+    pub fn evaluate(&mut self, level: Level, position: &Position, ply: Ply) -> Score {
+        dispatch!(level, simd => evaluate(simd, self, position, ply))
+    }
+
+    #[inline(always)]
+    fn refresh<S: Simd>(&mut self, simd: S, board: &Board, ply: Ply, color: Color) {
+        let (step, target) = (&mut self.steps[ply], self.sums[color].row_mut(ply.index()));
+        step.is_summed[color] = true;
+        refresh(simd, &mut self.cache, &self.network, board, step.viewpoints[color], target);
     }
 
     /// Brings one side's sum at `ply` up to date from the nearest ply that has one.
     #[inline(always)]
-    fn catch_up<S: Simd>(
-        &mut self,
-        simd: S,
-        network: &Network,
-        position: &Position,
-        ply: Ply,
-        color: Color,
-    ) {
+    fn catch_up<S: Simd>(&mut self, simd: S, board: &Board, ply: Ply, color: Color) {
         let viewpoint = self.steps[ply].viewpoints[color];
         let mut known = ply;
         while !self.steps[known].is_summed[color] {
             known = known.back(1);
-            // The king has crossed the mirror line since then, which changes every feature.
             if self.steps[known].viewpoints[color] != viewpoint {
-                self.steps[ply].is_summed[color] = true;
-                return refresh(
-                    simd,
-                    &mut self.sums[ply.index()][color],
-                    network,
-                    position,
-                    viewpoint,
-                );
+                return self.refresh(simd, board, ply, color);
             }
         }
-        while known < ply
-            && let [parent, child, ..] = &mut self.sums[known.index()..]
-        {
+        while known < ply {
+            let sums = self.sums[color].row_and_next(known.index());
             known = known.next();
             let step = &mut self.steps[known];
             step.is_summed[color] = true;
-            let (target, base) = (&mut child[color], &parent[color]);
-            let row = |feature| &network.inputs[viewpoint.see(feature)];
+            let row = |plain: u16| self.network.pieces.row(viewpoint.piece_input(plain));
+            let (added, removed) = (step.added, step.removed);
             match (step.additions, step.removals) {
-                (1, 1) => kernels::combine(
-                    simd,
-                    target,
-                    base,
-                    [row(step.added[0])],
-                    [row(step.removed[0])],
-                ),
-                (1, 2) => kernels::combine(
-                    simd,
-                    target,
-                    base,
-                    [row(step.added[0])],
-                    step.removed.map(row),
-                ),
-                (2, 2) => {
-                    kernels::combine(simd, target, base, step.added.map(row), step.removed.map(row))
-                }
-                _ => kernels::combine(simd, target, base, [], []),
+                (1, 1) => combine(simd, sums, [row(added[0])], [row(removed[0])]),
+                (1, 2) => combine(simd, sums, [row(added[0])], [row(removed[0]), row(removed[1])]),
+                (2, 2) => combine(simd, sums, added.map(row), removed.map(row)),
+                _ => combine(simd, sums, [], []),
             }
         }
     }
-}
 
-#[simd]
-fn evaluate<S: Simd>(
-    simd: S,
-    accumulators: &mut Accumulators,
-    network: &Network,
-    position: &Position,
-    ply: Ply,
-) -> Score {
-    accumulators.catch_up(simd, network, position, ply, Color::White);
-    accumulators.catch_up(simd, network, position, ply, Color::Black);
-    let (sums, us) = (&accumulators.sums[ply.index()], position.side_to_move());
-    let output = network.output(position.board().occupied().count());
-    output.score(kernels::weighted_squares(simd, [&sums[us], &sums[!us]], &output.weights))
-}
-
-#[simd]
-fn refresh<S: Simd>(
-    simd: S,
-    target: &mut Row,
-    network: &Network,
-    position: &Position,
-    viewpoint: Viewpoint,
-) {
-    let mut sum = network.bias;
-    for (square, piece) in position.pieces() {
-        kernels::add(simd, &mut sum, &network.inputs[viewpoint.feature(piece, square)]);
+    /// An output's weighted sum. The attacks' rows are added on the way, and never stored.
+    #[inline(always)]
+    fn weigh<S: Simd>(&self, simd: S, ply: Ply, us: Color, output: usize) -> i32 {
+        let (network, mut total) = (&*self.network, S::i32s::splat(simd, 0));
+        let (viewpoints, them) = (self.steps[ply].viewpoints, !us);
+        for tile in 0..network.architecture.width / TILE {
+            let mut ours = Registers::load(simd, self.sums[us].tile(ply.index(), tile));
+            let mut theirs = Registers::load(simd, self.sums[them].tile(ply.index(), tile));
+            for &attack in self.attacks.inputs() {
+                ours.add_bytes(network.attacks.tile(viewpoints[us].attack_input(attack), tile));
+                theirs.add_bytes(network.attacks.tile(viewpoints[them].attack_input(attack), tile));
+            }
+            total += ours.screlu_dot(network.outputs.tile(2 * output, tile));
+            total += theirs.screlu_dot(network.outputs.tile(2 * output + 1, tile));
+        }
+        total.reduce_sum()
     }
-    *target = sum;
+}
+
+#[simd]
+fn evaluate<S: Simd>(simd: S, line: &mut Accumulators, position: &Position, ply: Ply) -> Score {
+    let (board, architecture) = (position.board(), line.network.architecture);
+    if architecture.has_attacks {
+        line.attacks.fill(simd, board);
+    }
+    line.catch_up(simd, board, ply, Color::White);
+    line.catch_up(simd, board, ply, Color::Black);
+    let output = architecture.output_for(board.occupied().count());
+    line.network.score(output, line.weigh(simd, ply, position.side_to_move(), output))
 }

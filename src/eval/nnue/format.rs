@@ -4,16 +4,20 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::{ACTIVATION_ONE, INPUTS, MAX_BUCKETS, Network, Output, Row, WIDTH};
+use bytemuck::Pod;
+
+use super::rows::Tile;
+use super::{ACTIVATION_ONE, Architecture, Network, PIECE_INPUTS, Rows, ShapeError};
 use crate::chess::MAX_MEN_PER_SIDE;
-use crate::files::naming;
+use crate::files::{self, naming};
 use crate::score::WinModel;
 
 const MAGIC: &[u8; 4] = b"CPNN";
-const VERSION: u16 = 1;
-/// The magic word, four 16-bit numbers and the win model.
-const HEADER: usize = 4 + 4 * 2 + 6 * 4;
-const ROW_BYTES: usize = 2 * WIDTH;
+const VERSION: u16 = 2;
+/// Beyond the size of the largest shape.
+const LARGEST_FILE: u64 = 64 << 20;
+/// In the header's set of further inputs.
+const ATTACKS: u16 = 1;
 
 /// The network that is built in.
 static EMBEDDED: &[u8] = include_bytes!(env!("CAPONIER_NETWORK"));
@@ -24,8 +28,10 @@ pub enum NetworkError {
     Foreign,
     #[error("format version {0} needs a newer Caponier")]
     Version(u16),
-    #[error("its shape {0:?} is not {INPUTS} inputs, {WIDTH} wide and 1 to {MAX_BUCKETS} outputs")]
-    Shape([u16; 3]),
+    #[error("it has inputs that this Caponier does not know")]
+    Inputs,
+    #[error(transparent)]
+    Shape(#[from] ShapeError),
     #[error("it is cut short")]
     CutShort,
     #[error("it is damaged: its checksum does not match")]
@@ -34,8 +40,22 @@ pub enum NetworkError {
     Overflow(&'static str),
 }
 
-const fn file_length(buckets: usize) -> usize {
-    HEADER + (INPUTS + 1) * ROW_BYTES + buckets * (2 * ROW_BYTES + 4) + 4
+/// A weight, which a file holds with its low byte first.
+trait Weight: Pod {
+    /// Turns the file's order into the machine's, or back.
+    fn reordered(self) -> Self;
+}
+
+impl Weight for i8 {
+    fn reordered(self) -> i8 {
+        self
+    }
+}
+
+impl Weight for i16 {
+    fn reordered(self) -> i16 {
+        self.to_le()
+    }
 }
 
 struct Reader<'a>(&'a [u8]);
@@ -55,9 +75,34 @@ impl Reader<'_> {
         Ok([self.take()?, self.take()?, self.take()?].map(f32::from_le_bytes))
     }
 
-    fn row(&mut self) -> Result<Row, NetworkError> {
-        let stored: [i16; WIDTH] = bytemuck::cast(self.take::<ROW_BYTES>()?);
-        Ok(Row(stored.map(i16::from_le)))
+    fn fill<T: Weight>(&mut self, tiles: &mut [Tile<T>]) -> Result<(), NetworkError> {
+        for tile in tiles {
+            let bytes = bytemuck::cast_slice_mut(&mut tile.0);
+            self.0.read_exact(bytes).map_err(|_| NetworkError::CutShort)?;
+            tile.0.iter_mut().for_each(|weight| *weight = weight.reordered());
+        }
+        Ok(())
+    }
+
+    fn architecture(&mut self) -> Result<Architecture, NetworkError> {
+        let version = self.short()?;
+        if !(1..=VERSION).contains(&version) {
+            return Err(NetworkError::Version(version));
+        }
+        let [pieces, width, outputs] =
+            [self.short()?, self.short()?, self.short()?].map(usize::from);
+        let further_inputs = if version == 1 { 0 } else { self.short()? };
+        if !pieces.is_multiple_of(PIECE_INPUTS) || further_inputs & !ATTACKS != 0 {
+            return Err(NetworkError::Inputs);
+        }
+        let (king_buckets, has_attacks) = (pieces / PIECE_INPUTS, further_inputs == ATTACKS);
+        Ok(Architecture { width, king_buckets, has_attacks, outputs }.checked()?)
+    }
+}
+
+fn write<T: Weight>(bytes: &mut Vec<u8>, tiles: &[Tile<T>]) {
+    for tile in tiles {
+        bytes.extend_from_slice(bytemuck::cast_slice(&tile.0.map(T::reordered)));
     }
 }
 
@@ -67,112 +112,102 @@ impl Network {
             .map_err(|error| io::Error::other(format!("the built-in network: {error}")))
     }
 
+    /// The built-in network's shape, and the checksum that its file ends with.
+    pub fn embedded_identity() -> io::Result<String> {
+        let architecture = Network::embedded()?.architecture;
+        Ok(format!("{:08x} ({architecture})", stored_checksum(EMBEDDED)))
+    }
+
+    /// What tells it from any other network.
+    pub fn checksum(&self) -> u32 {
+        stored_checksum(&self.to_bytes())
+    }
+
     pub fn load(path: &Path) -> io::Result<Network> {
         let mut bytes = Vec::new();
-        let limit = file_length(MAX_BUCKETS) as u64 + 1;
         File::open(path)
-            .and_then(|file| file.take(limit).read_to_end(&mut bytes))
+            .and_then(|file| file.take(LARGEST_FILE).read_to_end(&mut bytes))
             .map_err(naming(path))?;
-        Network::from_bytes(&bytes)
-            .map_err(|error| naming(path)(io::Error::new(io::ErrorKind::InvalidData, error)))
+        Network::from_bytes(&bytes).map_err(|error| files::invalid(path, error))
     }
 
     pub fn load_or_embedded(path: Option<&Path>) -> io::Result<Network> {
         path.map_or_else(Network::embedded, Network::load)
     }
 
-    /// Its shape and the checksum that its file ends with, which tells it from any other.
-    pub fn identity(&self) -> String {
-        let bytes = self.to_bytes();
-        let checksum = crc32fast::hash(&bytes[..bytes.len() - 4]);
-        format!("{checksum:08x} ({INPUTS} inputs, {WIDTH} wide, {} out)", self.outputs.len())
+    pub fn save(&self, path: &Path) -> io::Result<()> {
+        files::replace(path, |out| out.write_all(&self.to_bytes()))
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Network, NetworkError> {
         let mut reader = Reader(bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?);
-        let (version, shape) =
-            (reader.short()?, [reader.short()?, reader.short()?, reader.short()?]);
-        if version != VERSION {
-            return Err(NetworkError::Version(version));
-        }
-        let [INPUTS, WIDTH, buckets @ 1..=MAX_BUCKETS] = shape.map(usize::from) else {
-            return Err(NetworkError::Shape(shape));
-        };
+        let architecture = reader.architecture()?;
         let win_model = WinModel { midpoints: reader.floats()?, spreads: reader.floats()? };
-        let mut inputs = bytemuck::zeroed_box::<[Row; INPUTS]>();
-        for row in inputs.iter_mut() {
-            *row = reader.row()?;
+        let mut network = Network::zeroed(architecture, win_model);
+        reader.fill(network.pieces.tiles_mut())?;
+        reader.fill(network.bias.tiles_mut())?;
+        for (output, bias) in network.output_biases.iter_mut().enumerate() {
+            reader.fill(network.outputs.row_mut(2 * output))?;
+            reader.fill(network.outputs.row_mut(2 * output + 1))?;
+            *bias = i32::from_le_bytes(reader.take()?);
         }
-        let bias = reader.row()?;
-        let output = |_| {
-            Ok(Output {
-                weights: [reader.row()?, reader.row()?],
-                bias: i32::from_le_bytes(reader.take()?),
-            })
-        };
-        let outputs = (0..buckets).map(output).collect::<Result<_, _>>()?;
-        if u32::from_le_bytes(reader.take()?) != crc32fast::hash(&bytes[..file_length(buckets) - 4])
-            || !reader.0.is_empty()
-        {
+        reader.fill(network.attacks.tiles_mut())?;
+        let checksum = u32::from_le_bytes(reader.take()?);
+        if !reader.0.is_empty() || checksum != crc32fast::hash(&bytes[..bytes.len() - 4]) {
             return Err(NetworkError::Checksum);
         }
-        let network = Network { inputs, bias, outputs, win_model };
         network.check_ranges().map(|()| network)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let row_bytes = |row: &Row| row.0.into_iter().flat_map(i16::to_le_bytes);
+        let Architecture { width, outputs, has_attacks, .. } = self.architecture;
+        let sizes = [self.architecture.piece_inputs(), width, outputs].map(|size| size as u16);
+        let header = [VERSION].into_iter().chain(sizes).chain([ATTACKS * u16::from(has_attacks)]);
         let mut bytes = MAGIC.to_vec();
-        bytes.extend(
-            [VERSION, INPUTS as u16, WIDTH as u16, self.outputs.len() as u16]
-                .into_iter()
-                .flat_map(u16::to_le_bytes),
-        );
-        bytes.extend(
-            self.win_model
-                .midpoints
-                .into_iter()
-                .chain(self.win_model.spreads)
-                .flat_map(f32::to_le_bytes),
-        );
-        bytes.extend(self.inputs.iter().chain([&self.bias]).flat_map(row_bytes));
-        for output in &self.outputs {
-            bytes
-                .extend(output.weights.iter().flat_map(row_bytes).chain(output.bias.to_le_bytes()));
+        bytes.extend(header.flat_map(u16::to_le_bytes));
+        let WinModel { midpoints, spreads } = self.win_model;
+        bytes.extend(midpoints.into_iter().chain(spreads).flat_map(f32::to_le_bytes));
+        write(&mut bytes, self.pieces.tiles());
+        write(&mut bytes, self.bias.tiles());
+        for (output, bias) in self.output_biases.iter().enumerate() {
+            write(&mut bytes, self.outputs.row(2 * output));
+            write(&mut bytes, self.outputs.row(2 * output + 1));
+            bytes.extend(bias.to_le_bytes());
         }
+        write(&mut bytes, self.attacks.tiles());
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
 
     /// Vector arithmetic overflows without a word, so no position may be able to make it.
     pub fn check_ranges(&self) -> Result<(), NetworkError> {
-        let largest = |rows: &[Row]| {
-            rows.iter()
-                .map(|row| row.0.iter().fold(0, |most, weight| weight.unsigned_abs().max(most)))
-                .max()
-                .map_or(0, i32::from)
-        };
-        if largest(&[self.bias]) + 2 * MAX_MEN_PER_SIDE as i32 * largest(&*self.inputs)
-            > i16::MAX.into()
-        {
+        let most_men = 2 * MAX_MEN_PER_SIDE as i32;
+        if largest(&self.bias) + most_men * largest(&self.pieces) > i16::MAX.into() {
             return Err(NetworkError::Overflow("first layer"));
         }
         let one = i32::from(ACTIVATION_ONE);
-        for output in &self.outputs {
-            let total = |sign: i32| {
-                output
-                    .weights
-                    .iter()
-                    .flat_map(|row| row.0)
-                    .map(|weight| (sign * i32::from(weight)).max(0))
-                    .sum::<i32>()
-            };
-            if largest(&output.weights) * one > i16::MAX.into()
-                || total(1).max(total(-1)) > i32::MAX / (one * one)
-            {
-                return Err(NetworkError::Overflow("output weights"));
-            }
+        let total = |output: usize, sign: i32| -> i32 {
+            let weights =
+                self.outputs.values(2 * output).chain(self.outputs.values(2 * output + 1));
+            weights.map(|&weight| (sign * i32::from(weight)).max(0)).sum()
+        };
+        let is_too_heavy =
+            |output| total(output, 1).max(total(output, -1)) > i32::MAX / (one * one);
+        if largest(&self.outputs) * one > i16::MAX.into()
+            || (0..self.architecture.outputs).any(is_too_heavy)
+        {
+            return Err(NetworkError::Overflow("output weights"));
         }
         if self.win_model.is_sane() { Ok(()) } else { Err(NetworkError::Overflow("win model")) }
     }
+}
+
+fn stored_checksum(bytes: &[u8]) -> u32 {
+    bytes.last_chunk().map_or(0, |&checksum| u32::from_le_bytes(checksum))
+}
+
+fn largest(rows: &Rows<i16>) -> i32 {
+    let of_tile =
+        |weights: &[i16]| weights.iter().fold(0, |most, weight| weight.unsigned_abs().max(most));
+    rows.tiles().iter().map(|tile| of_tile(&tile.0)).max().map_or(0, i32::from)
 }

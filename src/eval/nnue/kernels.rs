@@ -3,55 +3,98 @@
 
 use fearless_simd::prelude::*;
 
-use super::{ACTIVATION_ONE, Row, WIDTH};
+use super::rows::Tile;
+use super::{ACTIVATION_ONE, TILE};
+
+/// The narrowest vectors hold eight neurons.
+const MOST_VECTORS: usize = TILE / 8;
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, row: &Row, at: usize) -> S::i16s {
-    S::i16s::from_slice(simd, &row.0[at..at + S::i16s::LEN])
+fn load<S: Simd>(simd: S, tile: &Tile<i16>, vector: usize) -> S::i16s {
+    S::i16s::from_slice(simd, &tile.0[vector * S::i16s::LEN..][..S::i16s::LEN])
+}
+
+/// One tile of sums, held in the vector registers while rows stream past.
+#[derive(Clone, Copy)]
+pub struct Registers<S: Simd> {
+    simd: S,
+    /// Wider vectors leave the end unused, and the compiler drops it.
+    vectors: [S::i16s; MOST_VECTORS],
+}
+
+impl<S: Simd> Registers<S> {
+    const USED: usize = TILE / S::i16s::LEN;
+
+    #[inline(always)]
+    pub fn load(simd: S, tile: &Tile<i16>) -> Registers<S> {
+        let mut vectors = [S::i16s::splat(simd, 0); MOST_VECTORS];
+        for (number, vector) in vectors[..Self::USED].iter_mut().enumerate() {
+            *vector = load(simd, tile, number);
+        }
+        Registers { simd, vectors }
+    }
+
+    #[inline(always)]
+    pub fn store(&self, tile: &mut Tile<i16>) {
+        for (vector, place) in self.vectors.iter().zip(tile.0.chunks_exact_mut(S::i16s::LEN)) {
+            vector.store_slice(place);
+        }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, tile: &Tile<i16>) {
+        for number in 0..Self::USED {
+            self.vectors[number] += load(self.simd, tile, number);
+        }
+    }
+
+    #[inline(always)]
+    pub fn subtract(&mut self, tile: &Tile<i16>) {
+        for number in 0..Self::USED {
+            self.vectors[number] -= load(self.simd, tile, number);
+        }
+    }
+
+    /// A made-up position can have hundreds of attacks, so these sums saturate.
+    #[inline(always)]
+    pub fn add_bytes(&mut self, tile: &Tile<i8>) {
+        for number in 0..Self::USED / 2 {
+            let bytes = &tile.0[number * S::i8s::LEN..][..S::i8s::LEN];
+            let (low, high) = S::i8s::from_slice(self.simd, bytes).widen();
+            self.vectors[2 * number] = self.vectors[2 * number].saturating_add(low);
+            self.vectors[2 * number + 1] = self.vectors[2 * number + 1].saturating_add(high);
+        }
+    }
+
+    /// Each sum clipped and squared (SCReLU), times its weight. The weight is multiplied in before
+    /// the second factor, because that product still fits in 16 bits and the square would not.
+    #[inline(always)]
+    pub fn screlu_dot(&self, weights: &Tile<i16>) -> S::i32s {
+        let mut total = S::i32s::splat(self.simd, 0);
+        for number in 0..Self::USED {
+            let clipped = self.vectors[number].max(0).min(ACTIVATION_ONE);
+            total += (clipped * load(self.simd, weights, number)).pairwise_dot_product(clipped);
+        }
+        total
+    }
 }
 
 /// Writes `base` plus some rows and minus others to `target`, in one pass.
 #[inline(always)]
 pub fn combine<S: Simd, const ADDED: usize, const REMOVED: usize>(
     simd: S,
-    target: &mut Row,
-    base: &Row,
-    added: [&Row; ADDED],
-    removed: [&Row; REMOVED],
+    (base, target): (&[Tile<i16>], &mut [Tile<i16>]),
+    added: [&[Tile<i16>]; ADDED],
+    removed: [&[Tile<i16>]; REMOVED],
 ) {
-    for vector in 0..WIDTH / S::i16s::LEN {
-        let at = vector * S::i16s::LEN;
-        let mut sum = load(simd, base, at);
+    for (tile, target) in target.iter_mut().enumerate() {
+        let mut sums = Registers::load(simd, &base[tile]);
         for row in added {
-            sum += load(simd, row, at);
+            sums.add(&row[tile]);
         }
         for row in removed {
-            sum -= load(simd, row, at);
+            sums.subtract(&row[tile]);
         }
-        sum.store_slice(&mut target.0[at..at + S::i16s::LEN]);
+        sums.store(target);
     }
-}
-
-#[inline(always)]
-pub fn add<S: Simd>(simd: S, target: &mut Row, row: &Row) {
-    for vector in 0..WIDTH / S::i16s::LEN {
-        let at = vector * S::i16s::LEN;
-        (load(simd, target, at) + load(simd, row, at))
-            .store_slice(&mut target.0[at..at + S::i16s::LEN]);
-    }
-}
-
-/// The sum of each clipped value squared times its weight. The weight is multiplied in before the
-/// second factor, because that product still fits in 16 bits and the square would not.
-#[inline(always)]
-pub fn weighted_squares<S: Simd>(simd: S, values: [&Row; 2], weights: &[Row; 2]) -> i32 {
-    let mut sums = [S::i32s::splat(simd, 0); 2];
-    for vector in 0..WIDTH / S::i16s::LEN {
-        let at = vector * S::i16s::LEN;
-        for side in 0..2 {
-            let clipped = load(simd, values[side], at).max(0).min(ACTIVATION_ONE);
-            sums[side] += (clipped * load(simd, &weights[side], at)).pairwise_dot_product(clipped);
-        }
-    }
-    (sums[0] + sums[1]).reduce_sum()
 }

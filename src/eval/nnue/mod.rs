@@ -1,104 +1,125 @@
-//! The efficiently updatable neural network.
+//! The efficiently updatable neural network (NNUE).
 //!
 //! Each side has an accumulator: the sum of one row of weights for every piece, as that side sees
-//! the board. A move changes only a few rows of that sum. The two accumulators are clipped, squared
-//! and weighted into one score. Everything is in integers, so every processor gives the same one.
+//! the board. A move changes only a few rows of that sum. The rows of the position's attacks are
+//! added to the two accumulators, which are then clipped, squared (SCReLU) and weighted into one
+//! score. Everything is in integers, so every processor gives the same one.
 
 mod accumulators;
+mod architecture;
+mod attack_maps;
+mod attacks;
 mod features;
 mod format;
 mod kernels;
+mod refresh_cache;
+mod rows;
 
 #[cfg(test)]
 mod tests;
 
-use bytemuck::{Pod, Zeroable};
+use fearless_simd::{Level, dispatch};
 
 pub use accumulators::Accumulators;
-pub use features::{INPUTS, Viewpoint};
+pub use architecture::{Architecture, MAX_OUTPUTS, ShapeError};
+pub use attacks::{AttackList, ZONES};
+pub use features::{PIECE_INPUTS, Viewpoint};
+pub use rows::{Rows, TILE};
 
-use crate::chess::{Position, Square};
+use crate::chess::{Board, Color, PieceTracker, Position, Square};
 use crate::score::{Score, WinModel};
 
-/// The length of one accumulator.
-pub const WIDTH: usize = 256;
 /// What stands for 1 in an accumulator.
 pub const ACTIVATION_ONE: i16 = 255;
 /// What stands for 1 in an output weight.
 pub const OUTPUT_ONE: i16 = 64;
 /// The score that an output of 1 stands for.
 pub const SCORE_SCALE: i32 = 200;
-pub const MAX_BUCKETS: usize = 8;
-
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Row(pub [i16; WIDTH]);
-
-/// The last layer. There may be several, each for some range of piece counts.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Output {
-    /// For the accumulator of the side to move, and for the other one.
-    pub weights: [Row; 2],
-    /// In units of `ACTIVATION_ONE × OUTPUT_ONE`.
-    pub bias: i32,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Network {
-    pub inputs: Box<[Row; INPUTS]>,
-    pub bias: Row,
-    pub outputs: Vec<Output>,
+    pub architecture: Architecture,
+    pub pieces: Rows<i16>,
+    /// These are read at every evaluation, so half the size is worth their smaller range.
+    pub attacks: Rows<i8>,
+    /// One row.
+    pub bias: Rows<i16>,
+    /// For each output a row for the side to move, and one for the other side.
+    pub outputs: Rows<i16>,
+    /// In units of `ACTIVATION_ONE × OUTPUT_ONE`.
+    pub output_biases: Vec<i32>,
     pub win_model: WinModel,
 }
 
-/// Which of `buckets` outputs serves a position with this many men.
-#[inline(always)]
-pub fn bucket(men: usize, buckets: usize) -> usize {
-    (men.clamp(1, 32) - 1) * buckets / 32
-}
-
-impl Output {
-    /// The score, given the weighted sum of the squared activations.
-    #[inline(always)]
-    fn score(&self, sum: i32) -> Score {
-        let output = i64::from(sum / i32::from(ACTIVATION_ONE)) + i64::from(self.bias);
-        Score::estimate(
-            (output * i64::from(SCORE_SCALE) / (i64::from(ACTIVATION_ONE) * i64::from(OUTPUT_ONE)))
-                as i32,
-        )
-    }
-}
-
 impl Network {
-    #[inline(always)]
-    fn output(&self, men: usize) -> &Output {
-        &self.outputs[bucket(men, self.outputs.len())]
+    pub fn zeroed(architecture: Architecture, win_model: WinModel) -> Network {
+        let Architecture { width, outputs, .. } = architecture;
+        Network {
+            architecture,
+            pieces: Rows::zeroed(architecture.piece_inputs(), width),
+            attacks: Rows::zeroed(architecture.attack_inputs(), width),
+            bias: Rows::zeroed(1, width),
+            outputs: Rows::zeroed(2 * outputs, width),
+            output_biases: vec![0; outputs],
+            win_model,
+        }
     }
 
-    /// The plain, slow definition of the network. `features` are those of the side to move, and
-    /// then the other side's.
-    pub fn evaluate_features(&self, features: [&[usize]; 2]) -> Score {
-        let output = self.output(features[0].len());
+    #[inline(always)]
+    fn viewpoint(&self, board: &Board, color: Color) -> Viewpoint {
+        Viewpoint::new(color, board.king(color), self.architecture.king_buckets)
+    }
+
+    /// The score, given an output's weighted sum of the squared activations.
+    #[inline(always)]
+    fn score(&self, output: usize, sum: i32) -> Score {
+        let total =
+            i64::from(sum / i32::from(ACTIVATION_ONE)) + i64::from(self.output_biases[output]);
+        let one = i64::from(ACTIVATION_ONE) * i64::from(OUTPUT_ONE);
+        Score::estimate((total * i64::from(SCORE_SCALE) / one) as i32)
+    }
+
+    /// The plain, slow definition of the network.
+    pub fn evaluate_board(&self, board: &Board, side_to_move: Color) -> Score {
+        let output = self.architecture.output_for(board.occupied().count());
         let mut sum = 0;
-        for (features, weights) in features.into_iter().zip(&output.weights) {
-            for neuron in 0..WIDTH {
-                let accumulated = self.bias.0[neuron]
-                    + features.iter().map(|&feature| self.inputs[feature].0[neuron]).sum::<i16>();
-                sum += i32::from(accumulated.clamp(0, ACTIVATION_ONE)).pow(2)
-                    * i32::from(weights.0[neuron]);
+        for (side, color) in [side_to_move, !side_to_move].into_iter().enumerate() {
+            let weights = self.outputs.values(2 * output + side);
+            for (neuron, &weight) in self.neurons(board, color).into_iter().zip(weights) {
+                sum += i32::from(neuron.clamp(0, ACTIVATION_ONE)).pow(2) * i32::from(weight);
             }
         }
-        output.score(sum)
+        self.score(output, sum)
     }
 
-    /// The score for the side to move, with the piece on `hidden` left out.
+    fn neurons(&self, board: &Board, color: Color) -> Vec<i16> {
+        let (viewpoint, mut neurons) =
+            (self.viewpoint(board, color), self.bias.values(0).copied().collect::<Vec<i16>>());
+        for (square, piece) in board.placements() {
+            let row = self.pieces.values(viewpoint.piece_input(Viewpoint::plain(piece, square)));
+            neurons.iter_mut().zip(row).for_each(|(neuron, weight)| *neuron += weight);
+        }
+        let mut attacks = AttackList::new();
+        if self.architecture.has_attacks {
+            dispatch!(Level::baseline(), simd => attacks.fill(simd, board));
+        }
+        for &attack in attacks.inputs() {
+            let row = self.attacks.values(viewpoint.attack_input(attack));
+            for (neuron, &weight) in neurons.iter_mut().zip(row) {
+                *neuron = neuron.saturating_add(weight.into());
+            }
+        }
+        neurons
+    }
+
+    /// The score for the side to move, with the piece on `hidden`, which is no king, left out.
     pub fn evaluate_without(&self, position: &Position, hidden: Option<Square>) -> Score {
-        let us = position.side_to_move();
-        let [ours, theirs] = [us, !us].map(|color| {
-            let viewpoint = Viewpoint::new(color, position.board().king(color));
-            let shown = position.pieces().filter(|&(square, _)| Some(square) != hidden);
-            shown.map(|(square, piece)| viewpoint.feature(piece, square)).collect::<Vec<_>>()
-        });
-        self.evaluate_features([&ours, &theirs])
+        let mut board = *position.board();
+        if let Some((square, piece)) =
+            hidden.zip(hidden.and_then(|square| position.piece_at(square)))
+        {
+            board.lift(piece, square);
+        }
+        self.evaluate_board(&board, position.side_to_move())
     }
 }

@@ -1,26 +1,33 @@
 //! Tests of inference and of the file format.
 
+use std::sync::Arc;
+
 use fearless_simd::{Level, Simd};
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{RngExt, SeedableRng};
+use rand::RngExt;
 
 use super::format::NetworkError;
 use super::*;
-use crate::chess::testing::random_game;
+use crate::chess::Piece;
+use crate::chess::testing::{position, random_game, random_plies};
+use crate::random::random_for;
 use crate::score::Ply;
 
-fn random_network(buckets: usize) -> Network {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(1);
-    let mut row = |limit: i16| Row(std::array::from_fn(|_| random.random_range(-limit..=limit)));
-    let inputs: Vec<Row> = (0..INPUTS).map(|_| row(60)).collect();
-    Network {
-        inputs: inputs.into_boxed_slice().try_into().unwrap(),
-        bias: row(100),
-        outputs: (0..buckets)
-            .map(|bucket| Output { weights: [row(128), row(128)], bias: 999 * bucket as i32 })
-            .collect(),
-        win_model: crate::eval::classical::WIN_MODEL,
+const LARGE: Architecture =
+    Architecture { width: 384, king_buckets: 8, has_attacks: true, outputs: 8 };
+
+fn random_network(architecture: Architecture) -> Network {
+    let mut random = random_for(1, 1);
+    let mut network = Network::zeroed(architecture, crate::eval::classical::WIN_MODEL);
+    for (rows, limit) in
+        [(&mut network.pieces, 60), (&mut network.bias, 100), (&mut network.outputs, 128)]
+    {
+        rows.tiles_mut()
+            .iter_mut()
+            .for_each(|tile| tile.0.fill_with(|| random.random_range(-limit..=limit)));
     }
+    network.attacks.tiles_mut().iter_mut().for_each(|tile| tile.0.fill_with(|| random.random()));
+    network.output_biases.fill_with(|| random.random_range(-9999..9999));
+    network
 }
 
 fn available_levels() -> Vec<Level> {
@@ -35,18 +42,18 @@ fn available_levels() -> Vec<Level> {
 
 #[test]
 fn incremental_updates_at_every_level_equal_the_plain_reference() {
-    let network = random_network(8);
+    let network = Arc::new(random_network(LARGE));
     let (mut castlings, mut promotions, mut en_passants, mut crossings) = (0, 0, 0, 0);
     for game in (0..16).map(random_game) {
-        let mut lines: Vec<_> =
-            available_levels().into_iter().map(|level| (level, Accumulators::new())).collect();
+        let mut lines: Vec<_> = available_levels()
+            .into_iter()
+            .map(|level| (level, Accumulators::new(network.clone())))
+            .collect();
         let (mut position, mut ply) = (game.start().clone(), Ply::LAST);
         for (number, &mv) in game.moves().iter().enumerate() {
             if ply == Ply::LAST {
                 ply = Ply::ROOT;
-                lines
-                    .iter_mut()
-                    .for_each(|(level, line)| line.set_root(*level, &network, &position));
+                lines.iter_mut().for_each(|(level, line)| line.set_root(*level, &position));
             }
             let (next, us) = (position.after(mv), position.side_to_move());
             let passed = (!position.in_check()).then(|| position.after_null_move());
@@ -56,7 +63,7 @@ fn incremental_updates_at_every_level_equal_the_plain_reference() {
                     line.follow(ply, &position, step);
                     if let Some(child) = child.filter(|_| number % 7 > 3) {
                         assert_eq!(
-                            line.evaluate(*level, &network, child, ply.next()),
+                            line.evaluate(*level, child, ply.next()),
                             network.evaluate_without(child, None),
                             "{level:?}"
                         );
@@ -67,8 +74,7 @@ fn incremental_updates_at_every_level_equal_the_plain_reference() {
             promotions += u32::from(mv.promotion().is_some());
             en_passants += u32::from(mv.is_en_passant());
             crossings += u32::from(
-                Viewpoint::new(us, position.board().king(us))
-                    != Viewpoint::new(us, next.board().king(us)),
+                network.viewpoint(position.board(), us) != network.viewpoint(next.board(), us),
             );
             (position, ply) = (next, ply.next());
         }
@@ -77,9 +83,28 @@ fn incremental_updates_at_every_level_equal_the_plain_reference() {
 }
 
 #[test]
+fn any_network_is_blind_to_colour_and_wing() {
+    let network = random_network(LARGE);
+    for (position, _) in random_plies(4) {
+        let (us, mut turned) = (position.side_to_move(), Board::default());
+        for (square, piece) in position.pieces() {
+            turned.put(
+                Piece::new(!piece.color, piece.kind),
+                square.relative_to(Color::Black).mirrored_if(true),
+            );
+        }
+        assert_eq!(
+            network.evaluate_board(&turned, !us),
+            network.evaluate_board(position.board(), us),
+            "{position:?}"
+        );
+    }
+}
+
+#[test]
 fn the_built_in_network_is_blind_to_colour_and_wing_and_likes_material() {
     let network = Network::embedded().unwrap();
-    let score = |fen| network.evaluate_without(&crate::chess::testing::position(fen), None);
+    let score = |fen| network.evaluate_without(&position(fen), None);
     let extra_rook = score("6k1/5ppp/8/8/8/8/5PPP/R5K1 w");
     assert_eq!(extra_rook, score("r5k1/5ppp/8/8/8/8/5PPP/6K1 b"));
     assert_eq!(extra_rook, score("1k6/ppp5/8/8/8/8/PPP5/1K5R w"));
@@ -88,15 +113,16 @@ fn the_built_in_network_is_blind_to_colour_and_wing_and_likes_material() {
 
 #[test]
 fn a_network_survives_its_file_and_each_kind_of_damage_is_named() {
-    let network = random_network(2);
+    let network = random_network(LARGE);
     let bytes = network.to_bytes();
     assert_eq!(Network::from_bytes(&bytes).as_ref(), Ok(&network));
     let with_byte = |at: usize, value| {
         Network::from_bytes(&[&bytes[..at], &[value], &bytes[at + 1..]].concat())
     };
     assert_eq!(with_byte(0, b'X'), Err(NetworkError::Foreign));
-    assert_eq!(with_byte(4, 2), Err(NetworkError::Version(2)));
-    assert_eq!(with_byte(10, 0), Err(NetworkError::Shape([768, 256, 0])));
+    assert_eq!(with_byte(4, 3), Err(NetworkError::Version(3)));
+    assert_eq!(with_byte(10, 0), Err(ShapeError::Outputs(0).into()));
+    assert_eq!(with_byte(12, 0x80), Err(NetworkError::Inputs));
     assert_eq!(with_byte(5001, 0x55), Err(NetworkError::Checksum));
     assert_eq!(Network::from_bytes(&bytes[..bytes.len() - 1]), Err(NetworkError::CutShort));
 }
@@ -104,20 +130,20 @@ fn a_network_survives_its_file_and_each_kind_of_damage_is_named() {
 #[test]
 fn weights_that_could_overflow_are_refused() {
     let changed = |change: fn(&mut Network)| {
-        let mut network = random_network(1);
+        let mut network = random_network(Architecture::PLAIN);
         change(&mut network);
         Network::from_bytes(&network.to_bytes()).unwrap_err()
     };
     assert_eq!(
-        changed(|network| network.outputs[0].weights[1].0[7] = 129),
+        changed(|network| network.outputs.row_mut(1)[0].0[7] = 129),
         NetworkError::Overflow("output weights")
     );
     assert_eq!(
-        changed(|network| network.outputs[0].weights = [Row([100; WIDTH]); 2]),
+        changed(|network| network.outputs.tiles_mut().iter_mut().for_each(|tile| tile.0.fill(100))),
         NetworkError::Overflow("output weights")
     );
     assert_eq!(
-        changed(|network| network.inputs[9].0[7] = -700),
+        changed(|network| network.pieces.row_mut(9)[0].0[7] = -700),
         NetworkError::Overflow("first layer")
     );
     assert_eq!(
@@ -142,7 +168,7 @@ fn a_network_of_format_version_1_still_loads() {
         bytes[at..at + part.len()].copy_from_slice(part);
     }
     let network = Network::from_bytes(&bytes).unwrap();
-    let score = |fen| network.evaluate_without(&crate::chess::testing::position(fen), None);
+    let score = |fen| network.evaluate_without(&position(fen), None);
     assert_eq!(
         [score("4k3/8/8/8/8/8/8/R3K3 w"), score("4k3/8/8/8/8/8/8/R3K3 b")],
         [Score(300), Score(100)]

@@ -6,28 +6,55 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Losses, Model, Recipe, Trainer};
+use super::{Losses, Model, Origin, Recipe, Trainer};
+use crate::eval::nnue::Architecture;
 use crate::files::{self, naming};
 
 const MAGIC: &[u8; 4] = b"CPCK";
-const VERSION: u8 = 1;
-/// Several times the size of any real one.
-const LARGEST_FILE: u64 = 32 << 20;
+const VERSION: u8 = 2;
+/// Beyond the size of the largest shape.
+const LARGEST_FILE: u64 = 512 << 20;
+/// What a model of version 1 holds after its whole rows: the outputs' biases, and padding.
+const VERSION_1_BIASES: usize = 16;
 
 #[derive(Serialize, Deserialize)]
 struct Header {
+    architecture: Architecture,
+    origin: Option<Origin>,
     recipe: Recipe,
     losses: Vec<Losses>,
     steps: u32,
 }
 
+impl Header {
+    fn parse(version: u8, json: &[u8]) -> Option<Header> {
+        let mut header: serde_json::Value = serde_json::from_slice(json).ok()?;
+        if version == 1 {
+            let outputs = header["recipe"]["buckets"].as_u64()? as usize;
+            header["architecture"] =
+                serde_json::to_value(Architecture { outputs, ..Architecture::PLAIN }).ok()?;
+        }
+        serde_json::from_value(header)
+            .ok()
+            .filter(|header: &Header| header.architecture.checked().is_ok())
+    }
+}
+
+fn damaged() -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, "it is damaged or cut short")
+}
+
 impl Trainer {
     pub fn save(&self, path: &Path) -> io::Result<()> {
         let mut bytes = [&MAGIC[..], &[VERSION]].concat();
-        serde_json::to_writer(
-            &mut bytes,
-            &Header { recipe: self.recipe.clone(), losses: self.losses.clone(), steps: self.steps },
-        )?;
+        let header = Header {
+            architecture: self.model.architecture,
+            origin: self.origin,
+            recipe: self.recipe.clone(),
+            losses: self.losses.clone(),
+            steps: self.steps,
+        };
+        serde_json::to_writer(&mut bytes, &header)?;
         bytes.push(b'\n');
         for model in [&self.model, &self.moments[0], &self.moments[1]] {
             bytes.extend(model.values().iter().flat_map(|value| value.to_le_bytes()));
@@ -40,35 +67,50 @@ impl Trainer {
         let mut bytes = Vec::new();
         File::open(path)
             .and_then(|file| file.take(LARGEST_FILE).read_to_end(&mut bytes))
-            .map_err(naming(path))?;
-        Trainer::from_bytes(&bytes)
-            .map_err(|cause| naming(path)(io::Error::new(io::ErrorKind::InvalidData, cause)))
+            .and_then(|_| Trainer::from_bytes(&bytes))
+            .map_err(naming(path))
     }
 
-    pub(super) fn from_bytes(bytes: &[u8]) -> Result<Trainer, String> {
-        let Some([version, rest @ ..]) = bytes.strip_prefix(MAGIC) else {
-            return Err("it is not a checkpoint".into());
+    pub(super) fn from_bytes(bytes: &[u8]) -> io::Result<Trainer> {
+        let Some(&[version, ref rest @ ..]) = bytes.strip_prefix(MAGIC) else {
+            return Err(io::Error::other("it is not a checkpoint"));
         };
-        if *version != VERSION {
-            return Err(format!("format version {version} needs a newer Caponier"));
+        if !(1..=VERSION).contains(&version) {
+            return Err(io::Error::other(format!(
+                "format version {version} needs a newer Caponier"
+            )));
         }
-        let is_intact = |(_, checksum): &(&[u8], &[u8; 4])| {
-            crc32fast::hash(&bytes[..bytes.len() - 4]).to_le_bytes() == **checksum
+        let (body, checksum) = rest.split_last_chunk().ok_or_else(damaged)?;
+        if crc32fast::hash(&bytes[..bytes.len() - 4]).to_le_bytes() != *checksum {
+            return Err(damaged());
+        }
+        let (json, numbers) =
+            body.split_at(body.iter().position(|&byte| byte == b'\n').ok_or_else(damaged)? + 1);
+        let Header { architecture, origin, recipe, losses, steps } =
+            Header::parse(version, json).ok_or_else(damaged)?;
+        let mut trainer = Trainer {
+            losses,
+            steps,
+            ..Trainer::new(recipe, origin, Model::zeroed(architecture)?)?
         };
-        let body = rest.split_last_chunk().filter(is_intact).map(|(body, _)| body);
-        body.and_then(Trainer::from_body).ok_or_else(|| "it is damaged or cut short".into())
-    }
-
-    fn from_body(body: &[u8]) -> Option<Trainer> {
-        let (header, numbers) = body.split_at(body.iter().position(|&byte| byte == b'\n')? + 1);
-        let Header { recipe, losses, steps } = serde_json::from_slice(header).ok()?;
-        let mut trainer = Trainer { losses, steps, ..Trainer::new(recipe, Model::zeroed()) };
         let mut numbers = numbers.as_chunks().0.iter().copied().map(f32::from_le_bytes);
         for model in [&mut trainer.model].into_iter().chain(&mut trainer.moments) {
-            for value in model.values_mut() {
-                *value = numbers.next()?;
-            }
+            let read = if version == 1 { read_rows } else { read_slabs };
+            read(model, &mut numbers).ok_or_else(damaged)?;
         }
-        Some(trainer)
+        Ok(trainer)
     }
+}
+
+fn read_slabs(model: &mut Model, numbers: &mut dyn ExactSizeIterator<Item = f32>) -> Option<()> {
+    model.values_mut().iter_mut().try_for_each(|value| numbers.next().map(|number| *value = number))
+}
+
+/// Version 1 has the same rows, each in one piece.
+fn read_rows(model: &mut Model, numbers: &mut dyn ExactSizeIterator<Item = f32>) -> Option<()> {
+    let (width, last) = (model.architecture.width, model.layout().output_biases());
+    (numbers.len() >= last * width + VERSION_1_BIASES).then(|| {
+        (0..last).for_each(|row| model.set_row(row, numbers.take(width)));
+        model.set_row(last, numbers.take(VERSION_1_BIASES));
+    })
 }

@@ -2,40 +2,42 @@
 //! falls along a cosine.
 
 mod checkpoint;
-mod curve;
 mod dataset;
+mod example;
 mod gradient;
+mod layout;
 mod model;
 mod smoothing;
+mod step;
 mod targets;
 
 #[cfg(test)]
 mod tests;
 
 use std::f32::consts::PI;
-use std::thread;
+use std::io;
 
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-pub use curve::loss_curve;
 pub use dataset::Dataset;
 pub use model::Model;
 
-use crate::arena::openings::random_for;
-use dataset::Example;
-use model::WEIGHT_LIMIT;
+use crate::eval::nnue::{Network, SCORE_SCALE};
+use crate::memory::HugeSlice;
+use crate::plot::{self, Chart, Series};
+use crate::random::random_for;
+use crate::threads;
+use dataset::{Run, SHARD_POSITIONS};
+use example::Example;
+use gradient::{Pass, Worker};
 
-/// Keeps a weight that hardly matters from taking full steps on noise alone.
-const LEAST_DEVIATION: f32 = 3e-7;
-/// Smoothing touches every weight several times, so it is saved up for this many steps.
-const SMOOTHING_PERIOD: u32 = 8;
-const MOMENTUM: f32 = 0.9;
-const VARIANCE_MEMORY: f32 = 0.999;
 /// The share of the first learning rate that is left at the end.
 const FINAL_RATE: f32 = 0.01;
+/// Every thread has a gradient of its own, and beyond this many, adding them up takes all the time.
+const MOST_THREADS: usize = 32;
 
-/// Everything that decides a run's result, and so must stay the same when it is resumed.
+/// The settings that decide a run's result, and so must stay the same when it is resumed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Recipe {
     pub epochs: u32,
@@ -44,14 +46,24 @@ pub struct Recipe {
     pub decay: f32,
     /// How much the game's result counts in the target, beside the search's score.
     pub result_weight: f32,
+    /// The same for endings, if it differs.
+    #[serde(default)]
+    pub ending_result_weight: Option<f32>,
     /// How much the scores of the following moves count in the target.
     #[serde(default)]
     pub lookahead: f32,
     /// Like `decay`, but towards the neighbouring squares' weights and not towards zero.
     #[serde(default)]
     pub smoothing: f32,
-    pub buckets: usize,
     pub seed: u64,
+}
+
+/// What a run was begun with, by checksum.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Origin {
+    pub data: u32,
+    /// The network of a warm start.
+    pub start: Option<u32>,
 }
 
 /// The mean losses of one epoch.
@@ -64,6 +76,8 @@ pub struct Losses {
 #[derive(PartialEq)]
 pub struct Trainer {
     pub recipe: Recipe,
+    /// A checkpoint of format version 1 does not know it.
+    pub origin: Option<Origin>,
     /// One for each finished epoch.
     pub losses: Vec<Losses>,
     pub model: Model,
@@ -72,10 +86,27 @@ pub struct Trainer {
     moments: [Model; 2],
 }
 
+/// All the memory that epochs work in, so that a lack of it shows before the first.
+pub struct Workspace<'a> {
+    data: &'a Dataset,
+    shard: HugeSlice<Example>,
+    workers: Vec<Worker>,
+}
+
 impl Trainer {
-    pub fn new(recipe: Recipe, model: Model) -> Trainer {
-        let moments = [(); 2].map(|()| Model::zeroed());
-        Trainer { recipe, losses: Vec::new(), model, steps: 0, moments }
+    pub fn new(recipe: Recipe, origin: Option<Origin>, model: Model) -> io::Result<Trainer> {
+        let moments = [Model::zeroed(model.architecture)?, Model::zeroed(model.architecture)?];
+        Ok(Trainer { recipe, origin, losses: Vec::new(), model, steps: 0, moments })
+    }
+
+    pub fn workspace<'a>(&self, data: &'a Dataset, threads: usize) -> io::Result<Workspace<'a>> {
+        let (training, held_out) = data.sizes();
+        if training == 0 || held_out == 0 {
+            return Err(io::Error::other("training needs at least two games"));
+        }
+        let workers = (0..threads.min(MOST_THREADS)).map(|_| Worker::new(self.model.architecture));
+        let shard = HugeSlice::new(training.max(held_out).min(SHARD_POSITIONS))?;
+        Ok(Workspace { data, shard, workers: workers.collect::<io::Result<_>>()? })
     }
 
     pub fn is_finished(&self) -> bool {
@@ -86,87 +117,93 @@ impl Trainer {
     /// epoch. `on_batch` hears the size and the mean loss of each batch.
     pub fn run_epoch(
         &mut self,
-        data: &Dataset,
-        threads: usize,
-        mut on_batch: impl FnMut(usize, f64),
-    ) {
+        space: &mut Workspace,
+        mut on_batch: impl FnMut(usize, f64) -> io::Result<()>,
+    ) -> io::Result<()> {
         let epoch = self.losses.len();
-        let mut order: Vec<u32> = (0..data.training.len() as u32).collect();
-        order.shuffle(&mut random_for(self.recipe.seed, epoch as u64));
-        let mut gradients: Vec<Model> = (0..threads).map(|_| Model::zeroed()).collect();
-        let mut total = 0.0;
-        for (number, indices) in order.chunks(self.recipe.batch).enumerate() {
-            let batch: Vec<Example> =
-                indices.iter().map(|&index| data.training[index as usize]).collect();
-            let loss = self.gather_gradient(&batch, &mut gradients);
-            let progress = (epoch as f32
-                + (number * self.recipe.batch) as f32 / order.len() as f32)
-                / self.recipe.epochs as f32;
-            self.step(&mut gradients[0], batch.len(), progress);
-            on_batch(batch.len(), loss / batch.len() as f64);
-            total += loss;
-        }
-        let held_out = gradient::loss(&self.model, &data.held_out, &self.recipe, None);
-        self.losses.push(Losses {
-            training: total / order.len() as f64,
-            held_out: held_out / data.held_out.len() as f64,
-        });
-    }
-
-    /// Leaves the batch's summed gradient in the first of `gradients`, and returns its summed loss.
-    fn gather_gradient(&self, batch: &[Example], gradients: &mut [Model]) -> f64 {
-        let mut shares =
-            batch.chunks(batch.len().div_ceil(gradients.len())).zip(gradients.iter_mut());
-        let work = |(examples, gradient)| {
-            gradient::loss(&self.model, examples, &self.recipe, Some(gradient))
-        };
-        let loss = thread::scope(|scope| {
-            let own = shares.next();
-            let helpers: Vec<_> = shares.map(|share| scope.spawn(move || work(share))).collect();
-            own.map_or(0.0, work)
-                + helpers
-                    .into_iter()
-                    .map(|helper| helper.join().expect("training does not panic"))
-                    .sum::<f64>()
-        });
-        if let [total, others @ ..] = gradients {
-            for other in others {
-                total
-                    .values_mut()
-                    .iter_mut()
-                    .zip(other.values_mut())
-                    .for_each(|(sum, part)| *sum += std::mem::take(part));
+        let (mut runs, mut random) =
+            (space.data.training.clone(), random_for(self.recipe.seed, epoch as u64));
+        runs.shuffle(&mut random);
+        let (positions, mut done, mut total) = (dataset::positions(&runs), 0, 0.0);
+        for shard in dataset::shards(&runs, space.shard.len()) {
+            let (examples, workers) = space.unpack(shard, &self.recipe)?;
+            examples.shuffle(&mut random);
+            for batch in examples.chunks(self.recipe.batch) {
+                let loss = self.summed_loss(batch, workers, Pass::ForwardAndBackward)?;
+                self.step(
+                    workers,
+                    batch.len(),
+                    self.rate_at(epoch as f32 + done as f32 / positions as f32),
+                )?;
+                on_batch(batch.len(), loss / batch.len() as f64)?;
+                (done, total) = (done + batch.len(), total + loss);
             }
         }
-        loss
+        let held_out = self.held_out_loss(space)?;
+        self.losses.push(Losses { training: total / positions as f64, held_out });
+        Ok(())
     }
 
-    /// Moves every weight against its gradient, and clears the gradient.
-    fn step(&mut self, gradient: &mut Model, examples: usize, progress: f32) {
-        self.steps += 1;
-        let rate = self.recipe.rate
-            * (FINAL_RATE + (1.0 - FINAL_RATE) * (1.0 + (PI * progress).cos()) / 2.0);
-        // Both running means start at zero, which this makes up for.
-        let unbiased_rate = rate * (1.0 - VARIANCE_MEMORY.powf(self.steps as f32)).sqrt()
-            / (1.0 - MOMENTUM.powf(self.steps as f32));
-        let (kept, share) = (1.0 - rate * self.recipe.decay, 1.0 / examples as f32);
-        let [means, variances] = &mut self.moments;
-        let moments = means.values_mut().iter_mut().zip(variances.values_mut());
-        for ((weight, slope), (mean, variance)) in
-            self.model.values_mut().iter_mut().zip(gradient.values_mut()).zip(moments)
-        {
-            // The trace keeps the means of idle weights out of the subnormal range, where
-            // arithmetic is a hundred times slower.
-            let slope = std::mem::take(slope) * share + 1e-15;
-            *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * slope;
-            *variance = VARIANCE_MEMORY * *variance + (1.0 - VARIANCE_MEMORY) * slope * slope;
-            *weight = (*weight * kept
-                - unbiased_rate * *mean / (variance.sqrt() + LEAST_DEVIATION))
-                .clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
+    fn rate_at(&self, epochs_done: f32) -> f32 {
+        let cosine = (PI * epochs_done / self.recipe.epochs as f32).cos();
+        self.recipe.rate * (FINAL_RATE + (1.0 - FINAL_RATE) * (1.0 + cosine) / 2.0)
+    }
+
+    fn summed_loss(
+        &self,
+        examples: &[Example],
+        workers: &mut [Worker],
+        pass: Pass,
+    ) -> io::Result<f64> {
+        let shares = examples.chunks(examples.len().div_ceil(workers.len()).max(1)).zip(workers);
+        Ok(threads::map(shares, |(share, worker)| worker.loss(&self.model, share, pass))?
+            .into_iter()
+            .sum())
+    }
+
+    pub fn held_out_loss(&self, space: &mut Workspace) -> io::Result<f64> {
+        let (runs, mut total) = (&space.data.held_out, 0.0);
+        for shard in dataset::shards(runs, space.shard.len()) {
+            let (examples, workers) = space.unpack(shard, &self.recipe)?;
+            total += self.summed_loss(examples, workers, Pass::Forward)?;
         }
-        if self.steps.is_multiple_of(SMOOTHING_PERIOD) {
-            let share = SMOOTHING_PERIOD as f32 * rate * self.recipe.smoothing;
-            smoothing::smooth(&mut self.model, share.min(0.5));
-        }
+        Ok(total / dataset::positions(runs) as f64)
+    }
+
+    /// By how much the integer network's score differs from the model's, on average.
+    pub fn rounding_error(&self, network: &Network, space: &mut Workspace) -> io::Result<f32> {
+        let runs = dataset::shards(&space.data.held_out, space.shard.len().min(5000)).next();
+        let (examples, workers) = space.unpack(runs.unwrap_or_default(), &self.recipe)?;
+        let errors = examples.iter().map(|example| {
+            let exact = workers[0].output(&self.model, example) * SCORE_SCALE as f32;
+            (exact - network.evaluate_board(&example.board(), example.side_to_move()).0 as f32)
+                .abs()
+        });
+        Ok(errors.sum::<f32>() / examples.len().max(1) as f32)
+    }
+
+    /// The losses so far, as an SVG picture.
+    pub fn loss_curve(&self) -> String {
+        let series = |name, loss: fn(&Losses) -> f64| Series {
+            name,
+            points: (1..).map(f64::from).zip(self.losses.iter().map(loss)).collect(),
+        };
+        let series = vec![
+            series("training loss", |epoch| epoch.training),
+            series("held out", |epoch| epoch.held_out),
+        ];
+        plot::svg(&[Chart { along: "epoch", series }], 1)
+    }
+}
+
+impl Workspace<'_> {
+    fn unpack(
+        &mut self,
+        runs: &[Run],
+        recipe: &Recipe,
+    ) -> io::Result<(&mut [Example], &mut [Worker])> {
+        let examples = &mut self.shard[..dataset::positions(runs)];
+        self.data.unpack(runs, recipe, self.workers.len(), examples)?;
+        Ok((examples, &mut self.workers))
     }
 }

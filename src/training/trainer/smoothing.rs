@@ -1,14 +1,15 @@
 //! A piece does much the same on one square as on the next. Drawing each square's weights towards
 //! its neighbours' builds that in, so fewer games are needed and less of their noise is learned.
 
-use super::model::{FloatRow, Model};
+use super::model::Strip;
 use crate::chess::PieceKind;
 
-/// Moves each input's weights `share` of the way to the mean of the four squares beside it.
-pub(super) fn smooth(model: &mut Model, share: f32) {
-    let boards = model.0.inputs.as_chunks_mut::<64>().0;
+/// Moves each piece input's weights `share` of the way to the mean of the four squares beside it.
+#[inline(always)]
+pub(super) fn smooth(pieces: &mut [Strip], share: f32) {
+    let boards = pieces.as_chunks_mut::<64>().0;
     for (piece, board) in boards.iter_mut().enumerate() {
-        let is_pawn = PieceKind::ALL[piece / 2] == PieceKind::Pawn;
+        let is_pawn = PieceKind::ALL[piece / 2 % PieceKind::ALL.len()] == PieceKind::Pawn;
         let rows = &mut board[if is_pawn { 8..56 } else { 0..64 }];
         let before = rows.to_vec();
         for (square, row) in rows.iter_mut().enumerate() {
@@ -26,8 +27,9 @@ fn neighbours(square: usize) -> impl Iterator<Item = usize> {
     [left, right, square.checked_sub(8), Some(square + 8)].into_iter().flatten()
 }
 
-fn pull(row: &mut FloatRow, from: &FloatRow, towards: &FloatRow, share: f32) {
-    for ((weight, from), towards) in row.iter_mut().zip(from).zip(towards) {
+#[inline(always)]
+fn pull(row: &mut Strip, from: &Strip, towards: &Strip, share: f32) {
+    for ((weight, from), towards) in row.0.iter_mut().zip(&from.0).zip(&towards.0) {
         *weight += share * (towards - from);
     }
 }

@@ -1,13 +1,20 @@
 //! Tests of the trainer.
 
+use std::path::Path;
+
+use super::model::Strip;
 use super::*;
-use crate::chess::testing::random_game;
+use crate::chess::testing::{random_game, random_plies};
 use crate::eval::Evaluator;
 use crate::eval::classical::WIN_MODEL;
-use crate::eval::nnue::Network;
+use crate::eval::nnue::Architecture;
 use crate::notation::pgn::GameResult;
 use crate::score::Score;
+use crate::training::datafile::DataWriter;
 use crate::training::record::GameRecord;
+
+const SHAPE: Architecture =
+    Architecture { width: 128, king_buckets: 2, has_attacks: true, outputs: 2 };
 
 fn recipe() -> Recipe {
     Recipe {
@@ -16,11 +23,15 @@ fn recipe() -> Recipe {
         rate: 0.003,
         decay: 0.01,
         result_weight: 0.1,
+        ending_result_weight: None,
         lookahead: 0.0,
         smoothing: 0.0,
-        buckets: 2,
         seed: 1,
     }
+}
+
+fn fresh_trainer() -> Trainer {
+    Trainer::new(recipe(), None, Model::random(SHAPE, 1).unwrap()).unwrap()
 }
 
 /// Random games, scored by the classical evaluation.
@@ -39,32 +50,91 @@ fn games(count: u64) -> impl Iterator<Item = GameRecord> {
     })
 }
 
-fn dataset(count: u64) -> Dataset {
-    let mut data = Dataset::default();
-    games(count).for_each(|game| data.add_game(&game, &recipe()));
+fn dataset(folder: &Path, count: u64) -> Dataset {
+    let (path, mut data) = (folder.join("games"), Dataset::default());
+    let writer = DataWriter::append_to(&path).unwrap();
+    games(count).for_each(|game| writer.write(&game).unwrap());
+    data.add_file(&path, |_| {}).unwrap();
     data
 }
 
 #[test]
-fn an_example_has_the_features_that_the_engine_sees() {
-    let network = Network::embedded().unwrap();
-    for sample in games(2).collect::<Vec<_>>().iter().flat_map(GameRecord::samples).step_by(5) {
-        let [ours, theirs] = Example::new(&sample.position, 0.0).unwrap().features();
+fn an_example_holds_its_position() {
+    for (position, _) in random_plies(4) {
+        let example = Example::new(&position, 0.0);
         assert_eq!(
-            network.evaluate_features([&ours, &theirs]),
-            network.evaluate_without(&sample.position, None)
+            (&example.board(), example.side_to_move()),
+            (position.board(), position.side_to_move())
         );
     }
 }
 
 #[test]
+fn small_shards_give_every_position_once_and_a_changed_file_is_noticed() {
+    let folder = tempfile::tempdir().unwrap();
+    let data = dataset(folder.path(), 70);
+    let mut space = fresh_trainer().workspace(&data, 3).unwrap();
+    let (runs, mut found) = ([&data.training[..], &data.held_out].concat(), Vec::new());
+    for shard in dataset::shards(&runs, 100) {
+        found.extend(
+            space
+                .unpack(shard, &recipe())
+                .unwrap()
+                .0
+                .iter()
+                .map(|example| example.target.to_bits()),
+        );
+    }
+    let mut expected = Vec::new();
+    games(70).for_each(|game| {
+        expected.extend(Example::of_game(&game, &recipe()).map(|example| example.target.to_bits()))
+    });
+    found.sort_unstable();
+    expected.sort_unstable();
+    assert!(found == expected && (data.training.len(), data.held_out.len()) == (3, 2));
+    std::fs::write(folder.path().join("games"), "").unwrap();
+    assert!(space.unpack(&data.training, &recipe()).is_err());
+}
+
+#[test]
+fn a_network_grows_into_a_larger_shape_with_the_same_scores() {
+    let folder = tempfile::tempdir().unwrap();
+    let (data, mut trainer) = (dataset(folder.path(), 8), fresh_trainer());
+    trainer.run_epoch(&mut trainer.workspace(&data, 1).unwrap(), |_, _| Ok(())).unwrap();
+    let small = trainer.model.to_network(WIN_MODEL);
+    assert!(Model::from_network(&small, SHAPE, 1).unwrap().to_network(WIN_MODEL) == small);
+    for network in [small, Network::embedded().unwrap()] {
+        let shape = Architecture {
+            width: network.architecture.width + 128,
+            king_buckets: 8,
+            has_attacks: true,
+            outputs: 8,
+        };
+        let grown = Model::from_network(&network, shape, 1).unwrap().to_network(WIN_MODEL);
+        for (position, _) in random_plies(2).step_by(3) {
+            assert_eq!(
+                grown.evaluate_without(&position, None),
+                network.evaluate_without(&position, None)
+            );
+        }
+    }
+}
+
+#[test]
 fn gradients_match_finite_differences() {
-    let (data, mut model, mut slopes) = (dataset(1), Model::random(3), Model::zeroed());
+    let (mut model, mut worker) = (Model::random(SHAPE, 3).unwrap(), Worker::new(SHAPE).unwrap());
     // Larger weights push some neurons against both ends of the clipping.
-    model.0.inputs.as_flattened_mut().iter_mut().for_each(|weight| *weight *= 6.0);
-    let examples = &data.training[..60];
-    gradient::loss(&model, examples, &recipe(), Some(&mut slopes));
-    let steep: Vec<_> = slopes
+    let bias = model.layout().bias();
+    model
+        .slabs_mut()
+        .flat_map(|slab| &mut slab[..bias])
+        .flat_map(|strip| &mut strip.0)
+        .for_each(|weight| *weight *= 6.0);
+    let examples: Vec<_> =
+        Example::of_game(&games(1).next().unwrap(), &recipe()).take(60).collect();
+    worker.loss(&model, &examples, Pass::ForwardAndBackward);
+    let steep: Vec<_> = worker
+        .gradient
         .values()
         .iter()
         .copied()
@@ -72,13 +142,13 @@ fn gradients_match_finite_differences() {
         .filter(|(_, slope)| slope.abs() > 0.005)
         .collect();
     assert!(steep.len() > 500);
-    // The last of them are the output weights and biases.
+    // The last of them are output weights.
     for &(index, slope) in steep.iter().step_by(steep.len() / 60).chain(steep.iter().rev().take(4))
     {
         let weight = model.values()[index];
         let [below, above, here] = [-0.002, 0.002, 0.0].map(|nudge| {
             model.values_mut()[index] = weight + nudge;
-            gradient::loss(&model, examples, &recipe(), None)
+            worker.loss(&model, &examples, Pass::Forward)
         });
         // A nudge may carry a neuron over its upper clip. The loss has a corner there, so only
         // the difference on the other side is true to the slope.
@@ -92,15 +162,16 @@ fn gradients_match_finite_differences() {
 
 #[test]
 fn training_learns_and_the_integer_network_agrees_with_it() {
-    let (data, mut trainer) = (dataset(40), Trainer::new(recipe(), Model::random(1)));
+    let folder = tempfile::tempdir().unwrap();
+    let (data, mut trainer) = (dataset(folder.path(), 40), fresh_trainer());
+    let mut space = trainer.workspace(&data, 2).unwrap();
     while !trainer.is_finished() {
-        trainer.run_epoch(&data, 2, |_, _| {});
+        trainer.run_epoch(&mut space, |_, _| Ok(())).unwrap();
     }
     assert!(trainer.losses[2].training < trainer.losses[0].training / 3.0, "{:?}", trainer.losses);
-    let network = trainer.model.to_network(2, WIN_MODEL);
-    assert!(trainer.model.rounding_error(&network, &data) < 8.0);
-    assert!(Model::from_network(&network, 2).to_network(2, WIN_MODEL) == network);
-    assert_eq!(loss_curve(&trainer.losses).matches("<polyline").count(), 2);
+    let network = trainer.model.to_network(WIN_MODEL);
+    assert!(trainer.rounding_error(&network, &mut space).unwrap() < 8.0);
+    assert_eq!(trainer.loss_curve().matches("<polyline").count(), 2);
 }
 
 #[test]
@@ -113,7 +184,12 @@ fn a_target_looks_ahead_to_later_scores_and_the_result() {
         ..game
     };
     let targets = |lookahead, result_weight| {
-        targets::of_game(&game, &Recipe { lookahead, result_weight, ..recipe() })
+        let recipe =
+            Recipe { lookahead, result_weight, ending_result_weight: Some(1.0), ..recipe() };
+        let values = targets::foreseen(&game, lookahead).into_iter().zip(game.samples());
+        values
+            .map(|(value, sample)| targets::with_result(value, &sample, &recipe))
+            .collect::<Vec<_>>()
     };
     assert_eq!(targets(0.0, 0.0), [0.5, 0.5, 1.0]);
     assert_eq!(targets(0.5, 0.0), [0.625, 0.25, 1.0]);
@@ -122,10 +198,10 @@ fn a_target_looks_ahead_to_later_scores_and_the_result() {
 
 #[test]
 fn smoothing_spreads_a_weight_to_its_own_piece_on_the_squares_beside_it() {
-    let (mut model, pawn_on_a2, knight_on_h8) = (Model::zeroed(), 8, 2 * 64 + 63);
-    (model.0.inputs[pawn_on_a2][0], model.0.inputs[knight_on_h8][0]) = (8.0, 16.0);
-    smoothing::smooth(&mut model, 0.5);
-    let weights = model.0.inputs.iter().map(|row| row[0]).enumerate();
+    let (mut slab, pawn_on_a2, knight_on_h8) = (vec![Strip([0.0; _]); 768], 8, 2 * 64 + 63);
+    (slab[pawn_on_a2].0[0], slab[knight_on_h8].0[0]) = (8.0, 16.0);
+    smoothing::smooth(&mut slab, 0.5);
+    let weights = slab.iter().map(|row| row.0[0]).enumerate();
     assert_eq!(
         weights.filter(|&(_, weight)| weight != 0.0).collect::<Vec<_>>(),
         [(8, 6.0), (9, 1.0), (16, 1.0), (183, 2.0), (190, 2.0), (191, 12.0)]
@@ -134,26 +210,27 @@ fn smoothing_spreads_a_weight_to_its_own_piece_on_the_squares_beside_it() {
 
 #[test]
 fn a_resumed_run_ends_exactly_as_an_unbroken_one() {
-    let (data, folder) = (dataset(4), tempfile::tempdir().unwrap());
-    let (mut unbroken, path) =
-        (Trainer::new(recipe(), Model::random(1)), folder.path().join("run"));
-    unbroken.run_epoch(&data, 1, |_, _| {});
+    let folder = tempfile::tempdir().unwrap();
+    let (data, mut unbroken, path) =
+        (dataset(folder.path(), 4), fresh_trainer(), folder.path().join("run"));
+    let mut space = unbroken.workspace(&data, 1).unwrap();
+    unbroken.run_epoch(&mut space, |_, _| Ok(())).unwrap();
     unbroken.save(&path).unwrap();
     let mut resumed = Trainer::load(&path).unwrap();
     for trainer in [&mut unbroken, &mut resumed] {
-        trainer.run_epoch(&data, 1, |_, _| {});
+        trainer.run_epoch(&mut space, |_, _| Ok(())).unwrap();
     }
     assert!(resumed == unbroken);
     let bytes = std::fs::read(&path).unwrap();
     assert!(
         Trainer::from_bytes(&bytes[..bytes.len() - 9])
-            .is_err_and(|cause| cause.contains("cut short"))
+            .is_err_and(|cause| cause.to_string().contains("cut short"))
     );
 }
 
 /// A file of format version 1, given by its few bytes that are not zero.
 #[test]
-fn a_checkpoint_of_format_version_1_still_loads() {
+fn a_checkpoint_of_format_version_1_still_resumes() {
     const NUMBERS: usize = 200976;
     let header = concat!(
         "CPCK\x01",
@@ -165,7 +242,20 @@ fn a_checkpoint_of_format_version_1_still_loads() {
     (numbers[768 * 256], numbers[3 * NUMBERS - 16]) = (1.0, 2.0);
     let body = numbers.into_iter().flat_map(f32::to_le_bytes);
     let bytes: Vec<u8> = header.bytes().chain(body).chain(0x71148591_u32.to_le_bytes()).collect();
-    let trainer = Trainer::from_bytes(&bytes).unwrap();
+    let mut trainer = Trainer::from_bytes(&bytes).unwrap();
     assert_eq!((&trainer.recipe, trainer.steps, trainer.losses[0].held_out), (&recipe(), 7, 0.25));
-    assert_eq!((trainer.model.0.bias[0], trainer.moments[1].0.output_biases[0]), (1.0, 2.0));
+    let layout = trainer.model.layout();
+    assert_eq!(layout.0, Architecture { outputs: 2, ..Architecture::PLAIN });
+    let first_of = |model: &Model, row| model.row(row).next().unwrap();
+    assert_eq!(
+        (
+            first_of(&trainer.model, layout.bias()),
+            first_of(&trainer.moments[1], layout.output_biases())
+        ),
+        (1.0, 2.0)
+    );
+    let folder = tempfile::tempdir().unwrap();
+    let data = dataset(folder.path(), 3);
+    trainer.run_epoch(&mut trainer.workspace(&data, 1).unwrap(), |_, _| Ok(())).unwrap();
+    assert!(trainer.losses.len() == 2 && trainer.losses[1].training < 0.5);
 }

@@ -1,20 +1,17 @@
-//! Users' files: text is read however it was saved, and output never replaces a file by half.
+//! Text in: bytes become text here, however they were saved.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::naming;
+
 /// No line of any input may be longer than this many bytes.
 pub const MAX_LINE: usize = 1 << 20;
-
-/// Adds the file's name to an error about it.
-pub fn naming(path: &Path) -> impl Fn(io::Error) -> io::Error {
-    move |error| io::Error::new(error.kind(), format!("{}: {error}", path.display()))
-}
 
 /// Text as UTF-8 if it is that, and otherwise as Windows-1252, which includes Latin-1.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
@@ -120,33 +117,6 @@ pub fn excerpt(text: &str) -> String {
     }
 }
 
-/// Writes a file under another name and then renames it, so a failure leaves the old one whole.
-pub fn replace<E: From<io::Error>>(
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
-) -> Result<(), E> {
-    // A link is followed, and what is no ordinary file, such as /dev/stdout, is written directly.
-    let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return write(&mut File::create(path).map_err(naming(path))?);
-    }
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder =
-        target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let draft = tempfile::Builder::new()
-        .make_in(folder, |name| File::create_new(name))
-        .map_err(naming(path))?;
-    let mut writer = BufWriter::new(draft.as_file());
-    write(&mut writer)?;
-    writer.flush().and_then(|()| draft.as_file().sync_all()).map_err(naming(path))?;
-    drop(writer);
-    if let Some(metadata) = existing {
-        draft.as_file().set_permissions(metadata.permissions()).map_err(naming(path))?;
-    }
-    draft.persist(&target).map_err(|failure| naming(path)(failure.error))?;
-    Ok(())
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -179,17 +149,5 @@ mod tests {
         let read: Vec<_> = Lines::new(BufReader::new(source)).map(Result::unwrap).collect();
         assert!(read[0].is_too_long && read[0].text.len() == MAX_LINE + 1);
         assert!(!read[1].is_too_long && read[1].text == "next");
-    }
-
-    #[test]
-    fn a_failed_write_leaves_the_old_file_whole() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("kept");
-        replace(&path, |out| out.write_all(b"old")).unwrap();
-        let failed =
-            replace(&path, |out| out.write_all(b"new").and(Err(io::Error::other("disk full"))));
-        assert!(failed.is_err());
-        assert_eq!(fs::read(&path).unwrap(), b"old");
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }
 }

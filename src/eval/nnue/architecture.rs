@@ -1,0 +1,72 @@
+//! The shape of a network, which its file, the trainer and a checkpoint all share.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::TILE;
+use super::attacks::ATTACK_INPUTS;
+use super::features::{MAX_KING_BUCKETS, PIECE_INPUTS};
+
+const MAX_WIDTH: usize = 2048;
+pub const MAX_OUTPUTS: usize = 8;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Architecture {
+    /// The neurons of each side.
+    pub width: usize,
+    /// The sets of piece inputs, of which each side's king chooses one.
+    pub king_buckets: usize,
+    pub has_attacks: bool,
+    /// The output layers, of which the number of men chooses one.
+    pub outputs: usize,
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum ShapeError {
+    #[error("the width must be a multiple of {TILE} up to {MAX_WIDTH}, not {0}")]
+    Width(usize),
+    #[error("the king buckets must be 1, 2, 4 or {MAX_KING_BUCKETS}, not {0}")]
+    KingBuckets(usize),
+    #[error("the outputs must be 1 to {MAX_OUTPUTS}, not {0}")]
+    Outputs(usize),
+}
+
+impl Architecture {
+    /// The shape of format version 1, where only the number of outputs could differ.
+    pub const PLAIN: Architecture =
+        Architecture { width: 256, king_buckets: 1, has_attacks: false, outputs: 1 };
+
+    pub fn checked(self) -> Result<Architecture, ShapeError> {
+        if !(TILE..=MAX_WIDTH).contains(&self.width) || !self.width.is_multiple_of(TILE) {
+            Err(ShapeError::Width(self.width))
+        } else if !self.king_buckets.is_power_of_two() || self.king_buckets > MAX_KING_BUCKETS {
+            Err(ShapeError::KingBuckets(self.king_buckets))
+        } else if !(1..=MAX_OUTPUTS).contains(&self.outputs) {
+            Err(ShapeError::Outputs(self.outputs))
+        } else {
+            Ok(self)
+        }
+    }
+
+    pub const fn piece_inputs(self) -> usize {
+        self.king_buckets * PIECE_INPUTS
+    }
+
+    pub const fn attack_inputs(self) -> usize {
+        if self.has_attacks { ATTACK_INPUTS } else { 0 }
+    }
+
+    /// Which output serves a position with this many men.
+    #[inline(always)]
+    pub fn output_for(self, men: usize) -> usize {
+        (men.clamp(1, 32) - 1) * self.outputs / 32
+    }
+}
+
+impl fmt::Display for Architecture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let inputs = self.piece_inputs() + self.attack_inputs();
+        write!(f, "{inputs} inputs, {} wide, {} out", self.width, self.outputs)
+    }
+}

@@ -1,0 +1,25 @@
+//! Users' files: text is read however it was saved, and output never destroys anything.
+
+mod identity;
+mod json;
+mod output;
+mod text;
+
+use std::error::Error;
+use std::io;
+use std::path::Path;
+
+pub use identity::check_outputs;
+pub use json::{read_json, write_json};
+pub use output::{Lock, TextAppender, discard_drafts, replace};
+pub use text::{Lines, MAX_LINE, TextLine, decode, excerpt, open_text, widen_to_utf8};
+
+/// Adds the file's name to an error about it.
+pub fn naming(path: &Path) -> impl Fn(io::Error) -> io::Error {
+    move |error| io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+}
+
+/// The error for a file whose contents cannot be used.
+pub fn invalid(path: &Path, cause: impl Into<Box<dyn Error + Send + Sync>>) -> io::Error {
+    naming(path)(io::Error::new(io::ErrorKind::InvalidData, cause))
+}

@@ -1,0 +1,67 @@
+//! The one way to start a thread. A system that has no room for another gives an error, not a crash.
+
+use std::io;
+use std::panic::resume_unwind;
+use std::thread::{self, Builder, JoinHandle, Scope, ScopedJoinHandle};
+
+use crate::memory;
+
+/// Every thread's stack. The deepest search needs about a third of it in an unoptimised build.
+pub const STACK_BYTES: usize = 4 << 20;
+
+fn builder() -> io::Result<Builder> {
+    memory::ensure_available(STACK_BYTES).map_err(refusal)?;
+    Ok(Builder::new().stack_size(STACK_BYTES))
+}
+
+fn refusal(cause: io::Error) -> io::Error {
+    io::Error::new(cause.kind(), format!("cannot start another thread: {cause}"))
+}
+
+pub fn spawn<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> io::Result<JoinHandle<T>> {
+    builder()?.spawn(work).map_err(refusal)
+}
+
+pub fn spawn_scoped<'scope, T: Send + 'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    work: impl FnOnce() -> T + Send + 'scope,
+) -> io::Result<ScopedJoinHandle<'scope, T>> {
+    builder()?.spawn_scoped(scope, work).map_err(refusal)
+}
+
+/// Works on all the items at once, the first on the calling thread. No work begins until every
+/// thread has started, so a refusal comes at once and leaves nothing half done.
+pub fn map<T: Send, R: Send>(
+    items: impl IntoIterator<Item = T>,
+    work: impl Fn(T) -> R + Sync,
+) -> io::Result<Vec<R>> {
+    let (mut items, all_started) = (items.into_iter(), std::sync::OnceLock::new());
+    let (own, work, all_started) = (items.next(), &work, &all_started);
+    thread::scope(|scope| {
+        let start =
+            |item| spawn_scoped(scope, move || bool::then(*all_started.wait(), || work(item)));
+        let helpers: io::Result<Vec<_>> = items.map(start).collect();
+        all_started.get_or_init(|| helpers.is_ok());
+        let others = helpers?
+            .into_iter()
+            .filter_map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        Ok(own.map(work).into_iter().chain(others).collect())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    #[test]
+    fn all_items_are_worked_on_at_once_and_come_back_in_order() {
+        let meeting = Barrier::new(4);
+        let squares = super::map(1..=4, |number| {
+            meeting.wait();
+            number * number
+        });
+        assert_eq!(squares.unwrap(), [1, 4, 9, 16]);
+    }
+}
