@@ -47,3 +47,6 @@ mod web;
 
 #[doc(hidden)]
 pub mod cli;
+
+#[cfg(fuzzing)]
+pub mod fuzzing;

@@ -9,6 +9,7 @@ use memmap2::MmapMut;
 
 const MEGABYTE: usize = 1 << 20;
 const HUGE_PAGE: usize = 2 * MEGABYTE;
+const RESERVE: usize = 16 * MEGABYTE;
 
 /// A slice of `T` in memory of its own. Huge pages spare a random access to a large table its walk
 /// through the page tables.
@@ -92,7 +93,18 @@ impl<T> DerefMut for HugeSlice<T> {
 
 /// Linux grants more memory than it has, and kills the process that then uses it. So ask first.
 pub fn ensure_available(bytes: usize) -> io::Result<()> {
-    match available_bytes() {
+    ensure_address_space(bytes)?;
+    ensure_within(bytes, available_bytes())
+}
+
+/// Under a limit on its addresses, a program that takes the last of them dies of its next small
+/// allocation. So some are always left.
+pub fn ensure_address_space(bytes: usize) -> io::Result<()> {
+    ensure_within(bytes, unused_addresses().map(|unused| unused.saturating_sub(RESERVE)))
+}
+
+fn ensure_within(bytes: usize, available: Option<usize>) -> io::Result<()> {
+    match available {
         Some(available) if available < bytes => Err(io::Error::new(
             io::ErrorKind::OutOfMemory,
             format!("only {} MB of memory are free", available / MEGABYTE),
@@ -101,10 +113,16 @@ pub fn ensure_available(bytes: usize) -> io::Result<()> {
     }
 }
 
+fn number_after(path: &str, label: &str) -> Option<usize> {
+    fs::read_to_string(path).ok()?.split_once(label)?.1.split_whitespace().next()?.parse().ok()
+}
+
+fn unused_addresses() -> Option<usize> {
+    let limit = number_after("/proc/self/limits", "Max address space")?;
+    Some(limit.saturating_sub(1024 * number_after("/proc/self/status", "VmSize:")?))
+}
+
 fn available_bytes() -> Option<usize> {
-    let number_after = |path: &str, label: &str| -> Option<usize> {
-        fs::read_to_string(path).ok()?.split_once(label)?.1.split_whitespace().next()?.parse().ok()
-    };
     let machine = number_after("/proc/meminfo", "MemAvailable:")?.saturating_mul(1024);
     let container = number_after("/sys/fs/cgroup/memory.max", "").map(|limit| {
         limit.saturating_sub(number_after("/sys/fs/cgroup/memory.stat", "anon ").unwrap_or(0))

@@ -10,7 +10,7 @@ use crate::memory;
 pub const STACK_BYTES: usize = 4 << 20;
 
 fn builder() -> io::Result<Builder> {
-    memory::ensure_available(STACK_BYTES).map_err(refusal)?;
+    memory::ensure_address_space(STACK_BYTES).map_err(refusal)?;
     Ok(Builder::new().stack_size(STACK_BYTES))
 }
 
@@ -49,6 +49,11 @@ pub fn map<T: Send, R: Send>(
             .filter_map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
         Ok(own.map(work).into_iter().chain(others).collect())
     })
+}
+
+/// Finds out now, and not in the middle of the work, whether this many more threads can run at once.
+pub fn rehearse(count: usize) -> io::Result<()> {
+    map(0..=count, drop).map(drop)
 }
 
 #[cfg(test)]

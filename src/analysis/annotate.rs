@@ -3,7 +3,7 @@
 use super::review::{Review, ReviewedMove};
 use crate::chess::Color;
 use crate::engine::{Evaluation, NAME};
-use crate::notation::pgn::{PgnGame, PgnMove, Variation};
+use crate::notation::pgn::{GameTree, NodeId, PgnGame, comment};
 
 /// The glyphs from `!` to `?!`, of which a move has at most one.
 const MOVE_GLYPHS: std::ops::RangeInclusive<u8> = 1..=6;
@@ -11,55 +11,56 @@ const MOVE_GLYPHS: std::ops::RangeInclusive<u8> = 1..=6;
 impl Review {
     pub fn annotated(&self) -> PgnGame {
         let mut game = self.game.clone();
-        let known_opening = self
-            .opening
-            .as_ref()
-            .filter(|_| self.game.tag("Opening").is_none_or(|name| name == "?"));
-        if let Some(opening) = known_opening {
-            game.set_tag("Opening", &opening.name);
+        if let Some(opening) =
+            self.opening.as_ref().filter(|_| self.game.tags.known("Opening").is_none())
+        {
+            game.tags.set("Opening", &opening.name);
             opening
                 .eco
                 .iter()
-                .filter(|_| self.game.tag("ECO").is_none())
-                .for_each(|eco| game.set_tag("ECO", eco));
+                .filter(|_| self.game.tags.known("ECO").is_none())
+                .for_each(|eco| game.tags.set("ECO", eco));
         }
-        if game.tag("Annotator").is_none() {
-            game.set_tag("Annotator", NAME);
+        if game.tags.get("Annotator").is_none() {
+            game.tags.set("Annotator", NAME);
         }
         for color in Color::ALL {
             if let Some(accuracy) = self.accuracy(color) {
-                game.set_tag(&format!("{color}Accuracy"), &format!("{accuracy:.1}"));
+                game.tags.set(&format!("{color}Accuracy"), &format!("{accuracy:.1}"));
             }
         }
-        for (step, reviewed) in game.main_line.moves.iter_mut().zip(&self.moves) {
-            reviewed.iter().for_each(|reviewed| annotate(step, reviewed));
+        let steps = self.game.tree.line_from(NodeId::ROOT).zip(self.game.tree.main_line());
+        for ((parent, id), reviewed) in steps.zip(&self.moves) {
+            reviewed.iter().for_each(|reviewed| annotate(&mut game.tree, parent, id, reviewed));
         }
-        game.complete_roster();
         game
     }
 }
 
-fn annotate(step: &mut PgnMove, reviewed: &ReviewedMove) {
+fn annotate(tree: &mut GameTree, parent: NodeId, id: NodeId, reviewed: &ReviewedMove) {
+    let step = &mut tree[id];
     // Readers take the first evaluation that they find, so an old one makes way.
-    step.comments.iter_mut().for_each(|comment| *comment = without_evaluation(comment));
+    step.comments
+        .iter_mut()
+        .for_each(|text| *text = comment::without_commands(text, |name| name == "eval"));
     step.comments.retain(|comment| !comment.is_empty());
     if let Some(command) = evaluation_command(reviewed) {
         step.comments.insert(0, command);
     }
     let Some(criticism) = &reviewed.criticism else { return };
-    if !step.glyphs.iter().any(|glyph| MOVE_GLYPHS.contains(glyph)) {
+    if !step.glyphs.iter().any(|glyph| MOVE_GLYPHS.contains(&glyph.0)) {
         step.glyphs.insert(0, criticism.mark.glyph());
     }
-    let better = Variation {
-        moves: criticism.better.moves.iter().map(|&mv| PgnMove::new(Some(mv))).collect(),
-        ..Variation::default()
-    };
     // A game that is reviewed twice is not told the same thing twice.
     if !step.comments.contains(&criticism.sentence()) {
         step.comments.push(criticism.sentence());
     }
-    if !step.variations.contains(&better) {
-        step.variations.push(better);
+    let better = &criticism.better.moves;
+    let is_better = |first: NodeId| {
+        tree.line_from(first).map(|id| tree[id].mv()).eq(better.iter().copied().map(Some))
+    };
+    if !tree.children(parent).any(is_better) {
+        tree.add_line(parent, better);
     }
 }
 
@@ -78,14 +79,4 @@ fn evaluation_command(reviewed: &ReviewedMove) -> Option<String> {
         }
     };
     Some(format!("[%eval {value}]"))
-}
-
-fn without_evaluation(comment: &str) -> String {
-    let parts = comment
-        .split_once("[%eval ")
-        .and_then(|(before, rest)| Some((before, rest.split_once(']')?.1)));
-    parts.map_or_else(
-        || comment.to_owned(),
-        |(before, after)| format!("{} {}", before.trim(), after.trim()).trim().to_owned(),
-    )
 }

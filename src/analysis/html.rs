@@ -3,6 +3,7 @@
 use super::review::{Criticism, Mark, Review, ReviewedMove};
 use crate::chess::{Castling, Color, Move, Position, Square};
 use crate::notation::numbered_line;
+use crate::notation::pgn::{NodeId, comment};
 
 /// Symbols named `K`, `Q`, `R`, `B`, `N` and `P`, coloured through `--fill` and `--line`.
 pub const PIECES: &str = include_str!("pieces.svg");
@@ -30,13 +31,7 @@ pub fn skipped(cause: &str) -> String {
 }
 
 pub fn section(review: &Review) -> String {
-    let tag = |name: &str| {
-        review
-            .game
-            .tag(name)
-            .filter(|value| !value.is_empty() && !value.starts_with('?'))
-            .map(escape)
-    };
+    let tag = |name: &str| review.game.tags.known(name).map(escape);
     let [white, black] =
         Color::ALL.map(|color| tag(&color.to_string()).unwrap_or_else(|| color.to_string()));
     let result = review.game.result.map(|result| result.to_string());
@@ -53,9 +48,9 @@ pub fn section(review: &Review) -> String {
             Mark::ALL.map(|mark| format!("<td>{}</td>", review.count(color, mark))).concat();
         format!("<tr><th>{name}</th><td>{accuracy}</td>{counts}</tr>\n")
     };
-    let figure = |(ply, step): (usize, &Option<ReviewedMove>)| {
+    let figure = |(id, step): (NodeId, &Option<ReviewedMove>)| {
         let step = step.as_ref()?;
-        Some(mistake(step, step.criticism.as_ref()?, &review.game.main_line.moves[ply].comments))
+        Some(mistake(step, step.criticism.as_ref()?, &review.game.tree[id].comments))
     };
     format!(
         "<section>\n<h2>{white} – {black}</h2>\n<p>{}</p>\n<table>\n\
@@ -64,7 +59,7 @@ pub fn section(review: &Review) -> String {
         row(Color::White, &white),
         row(Color::Black, &black),
         graph(review),
-        review.moves.iter().enumerate().filter_map(figure).collect::<String>(),
+        review.game.tree.main_line().zip(&review.moves).filter_map(figure).collect::<String>(),
     )
 }
 
@@ -97,8 +92,9 @@ fn graph(review: &Review) -> String {
 fn mistake(step: &ReviewedMove, criticism: &Criticism, comments: &[String]) -> String {
     let remarks: String = comments
         .iter()
-        .filter(|text| !text.starts_with("[%"))
-        .map(|text| format!("<br><q>{}</q>", escape(text)))
+        .map(|text| comment::prose(text))
+        .filter(|text| !text.is_empty())
+        .map(|text| format!("<br><q>{}</q>", escape(&text)))
         .collect();
     format!(
         "<figure>{}<figcaption><b class=\"{}\">{}{}</b> ({}) {}<br>Better: {}{remarks}</figcaption></figure>\n",

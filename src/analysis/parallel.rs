@@ -2,13 +2,15 @@
 
 use std::collections::VecDeque;
 use std::sync::{Mutex, mpsc};
-use std::thread;
+use std::{io, thread};
+
+use crate::threads;
 
 /// How many items may wait for each worker.
 const BACKLOG: usize = 4;
 
 /// Runs `work` on each item with one of `workers`, and hands the results to `deliver` in order.
-pub fn map_in_order<W: Send, T: Send, R: Send, E>(
+pub fn map_in_order<W: Send, T: Send, R: Send, E: From<io::Error>>(
     workers: Vec<W>,
     items: impl Iterator<Item = T>,
     work: impl Fn(&mut W, T) -> R + Sync,
@@ -18,15 +20,15 @@ pub fn map_in_order<W: Send, T: Send, R: Send, E>(
     let queue = Mutex::new(queue);
     let next_job = || queue.lock().ok()?.recv().ok();
     thread::scope(|scope| {
-        for mut worker in workers {
-            let work = &work;
-            scope.spawn(move || {
-                std::iter::from_fn(next_job)
-                    .all(|(item, answer)| answer.send(work(&mut worker, item)).is_ok())
-            });
-        }
         // Leaving this closure closes the channels, and that ends the workers.
         let (jobs, mut pending) = (jobs, VecDeque::new());
+        for mut worker in workers {
+            let work = &work;
+            threads::spawn_scoped(scope, move || {
+                std::iter::from_fn(next_job)
+                    .all(|(item, answer)| answer.send(work(&mut worker, item)).is_ok())
+            })?;
+        }
         let mut deliver_down_to = |pending: &mut VecDeque<mpsc::Receiver<R>>, length: usize| {
             let due = pending.len().saturating_sub(length);
             pending
@@ -56,12 +58,12 @@ mod tests {
             |(), number: u64| number * number,
             |square| {
                 seen.push(square);
-                if seen.len() < 50 { Ok(()) } else { Err("enough") }
+                if seen.len() < 50 { Ok(()) } else { Err(io::Error::other("enough")) }
             },
         );
         assert_eq!(
-            (outcome, seen),
-            (Err("enough"), (0..50).map(|number| number * number).collect())
+            (outcome.unwrap_err().to_string(), seen),
+            ("enough".to_owned(), (0..50).map(|number| number * number).collect())
         );
     }
 }

@@ -1,7 +1,5 @@
 //! Reviews a game: what each move was worth, beside the best one in the same position.
 
-use std::ops::Range;
-
 use serde_json::{Value, json};
 
 use super::reason::reason;
@@ -9,7 +7,7 @@ use super::{Standing, accuracy, line_json};
 use crate::book::OpeningName;
 use crate::chess::{Color, Game, Move, Position};
 use crate::engine::{Engine, Limits, Line, Signals};
-use crate::notation::pgn::PgnGame;
+use crate::notation::pgn::{Glyph, PgnGame};
 use crate::notation::san;
 
 /// How much of the better line is shown, unless it mates.
@@ -42,8 +40,8 @@ impl Mark {
         ["Inaccuracy", "Mistake", "Blunder"][self as usize]
     }
 
-    pub(super) fn glyph(self) -> u8 {
-        [6, 2, 4][self as usize]
+    pub(super) fn glyph(self) -> Glyph {
+        Glyph([6, 2, 4][self as usize])
     }
 }
 
@@ -84,27 +82,50 @@ pub struct Reviewer<'a> {
     pub signals: &'a Signals,
 }
 
+/// Some plies of a main line, with as much of the game before them as the rules remember.
+pub struct Stretch {
+    before: Game,
+    /// A null move is absent.
+    moves: Vec<Option<Move>>,
+}
+
+impl Stretch {
+    /// Cuts a main line into stretches of so many plies. Even a game with no moves has one.
+    pub fn all_of(game: &PgnGame, plies: usize) -> Vec<Stretch> {
+        let moves: Vec<_> = game.tree.main_line().map(|id| game.tree[id].mv()).collect();
+        let mut so_far = Game::new(game.start.clone());
+        let cut = |moves: &[Option<Move>]| {
+            so_far = so_far.latest_part();
+            let before = so_far.clone();
+            moves.iter().for_each(|&mv| play_or_pass(&mut so_far, mv));
+            Stretch { before, moves: moves.to_vec() }
+        };
+        moves.chunks(plies).chain(moves.is_empty().then_some(&[][..])).map(cut).collect()
+    }
+}
+
+fn play_or_pass(game: &mut Game, mv: Option<Move>) {
+    if mv.is_none_or(|mv| game.play(mv).is_err()) {
+        *game = Game::new(game.position().after_null_move());
+    }
+}
+
 impl Reviewer<'_> {
-    /// Reviews some plies of the main line. The engine starts afresh, so the result does not depend
-    /// on what it did before. `on_move` is called as each move is done.
+    /// The engine starts afresh, so the result does not depend on what it did before. `on_move` is
+    /// called as each move is done.
     pub fn review(
         &mut self,
-        game: &PgnGame,
-        plies: Range<usize>,
+        stretch: Stretch,
         mut on_move: impl FnMut(),
     ) -> Vec<Option<ReviewedMove>> {
         self.engine.new_game();
-        let (mut so_far, mut moves) = (Game::new(game.start.clone()), Vec::new());
-        for (ply, step) in game.main_line.moves.iter().enumerate().take(plies.end) {
-            if plies.contains(&ply) && !self.signals.is_stopped() {
-                moves.push(step.mv.map(|mv| self.review_move(&so_far, mv)));
-                on_move();
-            }
-            if step.mv.is_none_or(|mv| so_far.play(mv).is_err()) {
-                so_far = Game::new(step.applied_to(so_far.position()));
-            }
+        let (mut so_far, mut reviewed) = (stretch.before, Vec::new());
+        for mv in stretch.moves.into_iter().take_while(|_| !self.signals.is_stopped()) {
+            reviewed.push(mv.map(|mv| self.review_move(&so_far, mv)));
+            on_move();
+            play_or_pass(&mut so_far, mv);
         }
-        moves
+        reviewed
     }
 
     fn review_move(&mut self, game: &Game, mv: Move) -> ReviewedMove {
@@ -200,7 +221,7 @@ impl Review {
     pub fn json(&self) -> Value {
         let player = |color: Color| {
             let [inaccuracies, mistakes, blunders] = Mark::ALL.map(|mark| self.count(color, mark));
-            json!({ "name": self.game.tag(&color.to_string()), "accuracy": self.accuracy(color), "inaccuracies": inaccuracies, "mistakes": mistakes, "blunders": blunders })
+            json!({ "name": self.game.tags.get(&color.to_string()), "accuracy": self.accuracy(color), "inaccuracies": inaccuracies, "mistakes": mistakes, "blunders": blunders })
         };
         let moves: Vec<_> = self
             .moves

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::chess::{Game, Move, Position};
 use crate::engine::{Bound, Engine, Evaluation, Limits, Progress, Report, Signals};
 use crate::notation::epd::Epd;
-use crate::notation::{parse_move, san};
+use crate::notation::{is_decoration, parse_move, san};
 
 pub struct Problem {
     pub id: Option<String>,
@@ -29,7 +29,7 @@ impl Problem {
                 .unwrap_or_default()
                 .iter()
                 .flat_map(|word| word.split(','))
-                .filter(|word| !word.is_empty())
+                .filter(|word| !is_decoration(word))
         };
         let moves = |opcode| {
             let texts = words(opcode).filter(|word| !word.starts_with('#'));
@@ -42,7 +42,7 @@ impl Problem {
         // Collections of mates often write `bm #3` for `dm 3`.
         let mate = words("dm").next().or(words("bm").find_map(|word| word.strip_prefix('#')));
         let problem = Problem {
-            id: epd.operands("id").map(|words| words.join(" ")),
+            id: epd.id(),
             position: epd.position.clone(),
             best: moves("bm")?,
             avoid: moves("am")?,

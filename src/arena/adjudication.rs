@@ -1,7 +1,7 @@
 //! Ending a game early once both players agree on its result.
 
 use crate::chess::Color;
-use crate::notation::pgn::GameResult;
+use crate::chess::GameResult;
 
 #[derive(Clone, Copy)]
 pub struct Adjudication {

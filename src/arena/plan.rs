@@ -1,6 +1,7 @@
 //! What a match is to be: who plays, how fast, and from which positions.
 
 use std::fmt;
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
@@ -19,7 +20,12 @@ const FAIRNESS: Fairness = Fairness { largest_lead: 120, nodes: 4000 };
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub enum Pace {
-    Clock { base: Duration, increment: Duration },
+    /// With `moves`, the base time is given again after each period of that many.
+    Clock {
+        moves: Option<NonZero<u32>>,
+        base: Duration,
+        increment: Duration,
+    },
     Nodes(u64),
     MoveTime(Duration),
 }
@@ -28,36 +34,46 @@ impl FromStr for Pace {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Pace, String> {
-        const A_WEEK: f64 = 7.0 * 86_400.0;
-        let seconds = |text: &str| {
-            text.parse()
-                .ok()
-                .filter(|value| (0.0..=A_WEEK).contains(value))
-                .map(Duration::from_secs_f64)
-        };
-        let some_seconds = |text| seconds(text).filter(|time| !time.is_zero());
         let pace = match text.split_once('=') {
             Some(("nodes", nodes)) => {
                 nodes.parse().ok().filter(|&nodes| nodes > 0).map(Pace::Nodes)
             }
-            Some(("movetime", time)) => some_seconds(time).map(Pace::MoveTime),
-            _ => {
-                let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
-                some_seconds(base)
-                    .zip(seconds(increment))
-                    .map(|(base, increment)| Pace::Clock { base, increment })
+            Some(("movetime", time)) => {
+                seconds(time).filter(|time| !time.is_zero()).map(Pace::MoveTime)
             }
+            _ => clock(text),
         };
         pace.ok_or_else(|| {
-            "it must be like 10+0.1 (seconds), nodes=5000 or movetime=0.5".to_owned()
+            "it must be like 10+0.1 (seconds), 40/60, nodes=5000 or movetime=0.5".to_owned()
         })
     }
+}
+
+/// Seconds, or minutes and seconds as `2:30`.
+fn seconds(text: &str) -> Option<Duration> {
+    const A_WEEK: f64 = 7.0 * 86_400.0;
+    let (minutes, seconds) = text.split_once(':').unwrap_or(("0", text));
+    let total = 60.0 * f64::from(minutes.parse::<u32>().ok()?)
+        + seconds.parse::<f64>().ok().filter(|&seconds| seconds >= 0.0)?;
+    (total <= A_WEEK).then(|| Duration::from_secs_f64(total))
+}
+
+fn clock(text: &str) -> Option<Pace> {
+    let (moves, time) =
+        text.split_once('/').map_or((None, text), |(moves, time)| (Some(moves), time));
+    let (base, increment) = time.split_once('+').unwrap_or((time, "0"));
+    Some(Pace::Clock {
+        moves: moves.map(str::parse).transpose().ok()?,
+        base: seconds(base).filter(|base| !base.is_zero())?,
+        increment: seconds(increment)?,
+    })
 }
 
 impl fmt::Display for Pace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Pace::Clock { base, increment } => {
+            Pace::Clock { moves, base, increment } => {
+                moves.map_or(Ok(()), |moves| write!(f, "{moves}/"))?;
                 write!(f, "{}+{}", base.as_secs_f64(), increment.as_secs_f64())
             }
             Pace::Nodes(nodes) => write!(f, "nodes={nodes}"),

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use super::plan::Contestant;
 use crate::engine::Evaluation;
 use crate::files::{Lines, excerpt, naming};
+use crate::threads;
 
 /// How long an engine may take over `uci` or `isready`.
 const HANDSHAKE: Duration = Duration::from_secs(20);
@@ -77,11 +78,13 @@ impl<'a> Player<'a> {
             interrupted,
         };
         let (mut input, output) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
-        thread::Builder::new()
-            .spawn(move || commands.iter().try_for_each(|text| input.write_all(text.as_bytes())))?;
-        let mut lines = Lines::new(BufReader::new(output)).map_while(Result::ok);
-        thread::Builder::new()
-            .spawn(move || lines.try_for_each(|line| replies.send((Instant::now(), line.text))))?;
+        threads::spawn(move || {
+            commands.iter().try_for_each(|text| input.write_all(text.as_bytes()))
+        })?;
+        let mut lines = Lines::of_messages(BufReader::new(output)).map_while(Result::ok);
+        threads::spawn(move || {
+            lines.try_for_each(|line| replies.send((Instant::now(), line.text)))
+        })?;
         Ok(player)
     }
 

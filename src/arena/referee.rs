@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use super::adjudication::Adjudication;
 use super::plan::Pace;
 use super::player::{Answer, Player, Silence};
+use crate::chess::GameResult;
 use crate::chess::{Color, Game, Position, Variant};
 use crate::engine::Evaluation;
-use crate::notation::pgn::{GameResult, PgnGame, PgnMove};
+use crate::notation::pgn::{NodeId, PgnGame};
 use crate::notation::{lan, parse_lan};
 
 /// An engine that is this far past its time has hung, and is not merely late.
@@ -58,6 +59,15 @@ impl Ending {
         Ending { result: GameResult::Win(!loser), fault: Some((loser, fault)), termination, reason }
     }
 
+    fn by_flag(late: Color, position: &Position) -> Ending {
+        let loss = Ending::forfeit(late, Fault::Time, "");
+        if !position.board().cannot_mate(!late) {
+            return loss;
+        }
+        let reason = format!("{late} is out of time, but {} cannot mate", !late);
+        Ending { result: GameResult::Draw, reason, ..loss }
+    }
+
     /// There is no ending if the silence was the match's own doing.
     fn by_silence(loser: Color, silence: Silence) -> Option<Ending> {
         match silence {
@@ -69,8 +79,9 @@ impl Ending {
 
     pub fn record_in(&self, pgn: &mut PgnGame) {
         pgn.set_result(Some(self.result));
-        pgn.set_tag("Termination", self.termination);
-        pgn.main_line.last_comments().push(self.reason.clone());
+        pgn.tags.set("Termination", self.termination);
+        let end = pgn.tree.end();
+        pgn.tree[end].comments.push(self.reason.clone());
     }
 }
 
@@ -85,11 +96,17 @@ pub struct Referee {
     position_command: String,
     white_scores: Vec<Option<i32>>,
     pub pgn: PgnGame,
+    last_move: NodeId,
 }
 
 impl Referee {
     pub fn new(start: Position, paces: [Pace; 2], variant: Variant, adjudicates: bool) -> Referee {
         let base = |pace| if let Pace::Clock { base, .. } = pace { base } else { Duration::ZERO };
+        let mut pgn = PgnGame::new(start.clone());
+        if variant == Variant::Chess960 {
+            // Cute Chess knows it by no other name.
+            pgn.tags.set("Variant", "fischerandom");
+        }
         Referee {
             paces,
             clocks: paces.map(base),
@@ -97,7 +114,8 @@ impl Referee {
             adjudicates,
             position_command: format!("position fen {}", start.fen()),
             white_scores: Vec::new(),
-            pgn: PgnGame::new(start.clone()),
+            pgn,
+            last_move: NodeId::ROOT,
             game: Game::new(start),
         }
     }
@@ -166,32 +184,40 @@ impl Referee {
                         let _ = write!(go, " {letter}time {time} {letter}inc {increment}");
                     }
                 }
+                go.extend(self.moves_to_go(mover).map(|moves| format!(" movestogo {moves}")));
                 (go, self.clocks[mover] + HANG_AFTER)
             }
         }
     }
 
     fn charge(&mut self, mover: Color, time: Duration) -> Result<(), Ending> {
-        if let Pace::Clock { increment, .. } = self.paces[mover] {
-            let left = self.clocks[mover].checked_sub(time);
-            self.clocks[mover] =
-                left.ok_or_else(|| Ending::forfeit(mover, Fault::Time, ""))? + increment;
+        if let Pace::Clock { base, increment, .. } = self.paces[mover] {
+            let left = self.clocks[mover]
+                .checked_sub(time)
+                .ok_or_else(|| Ending::by_flag(mover, self.game.position()))?;
+            let next_period =
+                if self.moves_to_go(mover) == Some(1) { base } else { Duration::ZERO };
+            self.clocks[mover] = left + increment + next_period;
         }
         Ok(())
     }
 
+    /// Of the side to move, this move included, if its clock has periods.
+    fn moves_to_go(&self, mover: Color) -> Option<u32> {
+        let Pace::Clock { moves: Some(period), .. } = self.paces[mover] else { return None };
+        Some(period.get() - self.game.moves().len() as u32 / 2 % period)
+    }
+
     fn accept(&mut self, mover: Color, answer: &Answer) -> Result<(), Ending> {
         let illegal = || Ending::forfeit(mover, Fault::IllegalMove, &answer.best_move);
-        let mv = parse_lan(self.game.position(), &answer.best_move).map_err(|_| illegal())?;
+        let mv = parse_lan(self.game.position(), &answer.best_move).ok_or_else(illegal)?;
         self.game.play(mv).map_err(|_| illegal())?;
         let joint = if self.game.moves().len() == 1 { " moves " } else { " " };
         let _ = write!(self.position_command, "{joint}{}", lan(mv, self.variant));
         self.white_scores
             .push(answer.evaluation.map(|evaluation| centipawns(evaluation) * mover.sign()));
-        self.pgn
-            .main_line
-            .moves
-            .push(PgnMove { comments: vec![comment(answer)], ..PgnMove::new(Some(mv)) });
+        self.last_move = self.pgn.tree.add(self.last_move, Some(mv));
+        self.pgn.tree[self.last_move].comments.push(comment(answer));
         Ok(())
     }
 }

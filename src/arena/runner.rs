@@ -13,6 +13,7 @@ use super::standings::Played;
 use crate::chess::{Color, Variant};
 use crate::engine::Engine;
 use crate::notation::pgn::PgnGame;
+use crate::threads;
 
 pub struct Finished {
     pub number: u32,
@@ -53,10 +54,12 @@ impl<'a> Runner<'a> {
             let (sender, results) = mpsc::channel();
             for mut board in boards {
                 let sender = sender.clone();
-                scope.spawn(move || {
+                let work = move || {
                     std::iter::from_fn(|| self.play(&mut board, next_number()?))
                         .all(|game| sender.send(game).is_ok())
-                });
+                };
+                threads::spawn_scoped(scope, work)
+                    .inspect_err(|_| self.interrupted.store(true, Relaxed))?;
             }
             drop(sender);
             let last_word = results
@@ -107,15 +110,22 @@ impl<'a> Runner<'a> {
         }
         let mut pgn = referee.pgn;
         ending.record_in(&mut pgn);
-        pgn.set_tag("Event", &format!("{} v {}", paces[0], paces[1]));
-        pgn.set_tag("Round", &(number + 1).to_string());
+        pgn.tags.set("Event", &format!("{} v {}", paces[0], paces[1]));
+        pgn.tags.set("Round", &(number + 1).to_string());
         Color::ALL
             .into_iter()
-            .for_each(|color| pgn.set_tag(&color.to_string(), &board.names[engines[color]]));
+            .for_each(|color| pgn.tags.set(&color.to_string(), &board.names[engines[color]]));
         let half_points = ending.result.half_points(Color::ALL[engines[0]]);
         Some(Finished {
             number,
-            played: Played { half_points, fault: ending.fault.map(|(_, fault)| fault) },
+            played: Played {
+                half_points,
+                fault: ending.fault.map(|(_, fault)| fault),
+                offender: ending
+                    .fault
+                    .filter(|_| half_points == 1)
+                    .map(|(color, _)| engines[color]),
+            },
             pgn,
         })
     }

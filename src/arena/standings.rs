@@ -20,6 +20,9 @@ pub struct Played {
     /// The loser's fault, if the game was forfeited.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fault: Option<Fault>,
+    /// Which engine it was, if the game was drawn in spite of its fault.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offender: Option<usize>,
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -54,11 +57,14 @@ impl Standings {
         self.games.values().filter(|game| game.half_points == half_points).count()
     }
 
-    /// How often engine 0 or 1 lost in this way.
+    /// How often engine 0 or 1 made this fault.
     pub fn faults(&self, engine: usize, fault: Fault) -> usize {
         self.games
             .values()
-            .filter(|game| game.fault == Some(fault) && usize::from(game.half_points) == 2 * engine)
+            .filter(|game| {
+                game.fault == Some(fault)
+                    && game.offender.unwrap_or(usize::from(game.half_points) / 2) == engine
+            })
             .count()
     }
 
@@ -68,12 +74,18 @@ impl Standings {
 }
 
 /// The totals of the pairs that have both their games.
-pub fn pairs_of(games: &BTreeMap<u32, Played>) -> Pentanomial {
+fn pairs_of(games: &BTreeMap<u32, Played>) -> Pentanomial {
     let mut pairs = Pentanomial::default();
-    for (number, first) in games.iter().filter(|(number, _)| number.is_multiple_of(2)) {
-        if let Some(second) = games.get(&(number + 1)) {
-            pairs.0[usize::from(first.half_points.min(2) + second.half_points.min(2))] += 1;
-        }
-    }
+    games
+        .keys()
+        .filter(|number| number.is_multiple_of(2))
+        .for_each(|&number| count_pair(games, number, &mut pairs));
     pairs
+}
+
+/// Counts the pair that a game belongs to, if both its games are there.
+pub fn count_pair(games: &BTreeMap<u32, Played>, number: u32, pairs: &mut Pentanomial) {
+    if let Some((first, second)) = games.get(&number).zip(games.get(&(number ^ 1))) {
+        pairs.0[usize::from(first.half_points.min(2) + second.half_points.min(2))] += 1;
+    }
 }

@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::entry::{Entry, move_code};
+use crate::chess::GameResult;
 use crate::interop::polyglot_key;
-use crate::notation::pgn::{GameResult, PgnGame};
+use crate::notation::pgn::PgnGame;
 
 #[derive(Default)]
 struct Record {

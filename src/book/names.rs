@@ -42,16 +42,18 @@ static CLAIMS: LazyLock<HashMap<Key, Claim>> = LazyLock::new(|| {
 });
 
 fn add_line(claims: &mut HashMap<Key, Claim>, line: &PgnGame) {
-    let (mut position, family) = (line.start.clone(), line.tag("Opening"));
-    for step in &line.main_line.moves {
+    let (mut position, family) = (line.start.clone(), line.tags.get("Opening"));
+    for step in line.tree.main_line().map(|id| &line.tree[id]) {
         position = step.applied_to(&position);
         let claim = claims
             .entry(position.key())
             .or_insert_with(|| Claim { family: family.map(str::to_owned), variation: None });
         claim.family.take_if(|shared| Some(shared.as_str()) != family);
         if let Some(name) = step.comments.first() {
-            claim.variation =
-                Some(OpeningName { eco: line.tag("ECO").map(str::to_owned), name: name.clone() });
+            claim.variation = Some(OpeningName {
+                eco: line.tags.get("ECO").map(str::to_owned),
+                name: name.clone(),
+            });
         }
     }
 }

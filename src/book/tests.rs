@@ -76,7 +76,7 @@ fn the_built_in_book_is_the_repertoire() {
     let lines = games(REPERTOIRE);
     let mut names = HashSet::new();
     for line in &lines {
-        let name = line.main_line.moves.iter().find_map(|step| step.comments.first()).unwrap();
+        let name = line.tree.main_line().find_map(|id| line.tree[id].comments.first()).unwrap();
         assert!((8..=20).contains(&line.moves().count()) && names.insert(name), "{name}");
     }
     assert!(lines.len() >= 300);

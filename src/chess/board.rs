@@ -157,6 +157,23 @@ impl Board {
         takers.into_iter().filter(|&from| self.en_passant_is_safe(color, from, target)).count()
     }
 
+    /// Whether no series of legal moves could end in a mate by this side, whatever help it got.
+    pub fn cannot_mate(&self, color: Color) -> bool {
+        let (ours, theirs) =
+            (self.men(color) & !self.all(King), self.men(!color) & !self.all(King));
+        let bishops = self.all(Bishop);
+        let is_one_colour =
+            (bishops & Bitboard::DARK).is_empty() || (bishops & !Bitboard::DARK).is_empty();
+        // The losing king must be hemmed in by men of its own that cannot stop the check.
+        let is_lone_knight = ours.count() == 1 && ours == self.pieces(color, Knight);
+        let are_bishops = ours == self.pieces(color, Bishop);
+        ours.is_empty()
+            || is_lone_knight && (theirs & !self.all(Queen)).is_empty()
+            || are_bishops
+                && is_one_colour
+                && (theirs & (self.all(Pawn) | self.all(Knight))).is_empty()
+    }
+
     /// Whether no series of legal moves could end in mate: bare kings, one minor piece, or bishops
     /// all on one colour of square.
     #[inline(always)]

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::fmt;
 
-use super::{Color, IllegalMove, Key, Move, PieceKind, Position};
+use super::{Color, FIFTY_MOVE_PLIES, IllegalMove, Key, Move, PieceKind, Position};
 
 /// How a game has ended by the rules. Draws that a player could claim count as made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,6 +110,17 @@ impl Game {
     /// The position before each move, and then the present one.
     pub(crate) fn positions(&self) -> impl Iterator<Item = Position> {
         self.start.along(&self.moves)
+    }
+
+    /// The same game from no further back than a repetition can lie before the fifty moves are up.
+    pub(crate) fn latest_part(&self) -> Game {
+        let cut = self.moves.len().saturating_sub(FIFTY_MOVE_PLIES.into());
+        Game {
+            start: self.start.after_line(&self.moves[..cut]),
+            position: self.position.clone(),
+            moves: self.moves[cut..].to_vec(),
+            earlier_keys: self.earlier_keys[cut..].to_vec(),
+        }
     }
 
     /// What the last move took.

@@ -16,7 +16,7 @@ mod moves;
 mod perft;
 mod piece;
 mod position;
-mod replies;
+mod result;
 mod setup;
 mod square;
 mod zobrist;
@@ -47,6 +47,7 @@ pub(crate) use generate::{MAX_MOVES, MoveList};
 pub(crate) use make::PieceTracker;
 pub(crate) use perft::MAX_PERFT_DEPTH;
 pub(crate) use position::FIFTY_MOVE_PLIES;
+pub(crate) use result::GameResult;
 pub(crate) use setup::{MAX_MEN_PER_SIDE, Setup};
 pub(crate) use zobrist::{Key, Structure};
 

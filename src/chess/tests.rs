@@ -46,22 +46,6 @@ fn each_stage_emits_only_its_own_moves() {
 }
 
 #[test]
-fn counting_agrees_with_listing() {
-    for (position, _) in random_plies(150) {
-        assert_eq!(position.count_legal_moves(), position.legal_moves().len(), "{position:?}");
-        let them = !position.side_to_move();
-        let replies = super::replies::Replies::new(&position, them);
-        for mv in position.legal_moves() {
-            assert_eq!(
-                replies.after(mv, them),
-                position.after(mv).legal_moves().len(),
-                "{position:?} {mv:?}"
-            );
-        }
-    }
-}
-
-#[test]
 fn exchanges_have_their_exact_value() {
     for (fen, name, value) in [
         ("4k3/8/8/3p4/4P3/8/8/4K3 w - - 0 1", "e4d5", 100),

@@ -13,6 +13,7 @@ use crate::analysis::{Standing, after_pass, line_json};
 use crate::book::OpeningName;
 use crate::chess::{Game, Position};
 use crate::engine::{Engine, Limits, Line, Report};
+use crate::files;
 use crate::notation::{epd, numbered_line};
 
 /// Show the best lines in a position
@@ -45,6 +46,13 @@ pub struct Arguments {
     flags: SearchFlags,
 }
 
+/// Where in the input a position stood.
+#[derive(Default)]
+struct Source {
+    line: Option<usize>,
+    id: Option<String>,
+}
+
 struct Analysis {
     report: Report,
     /// The position after a pass, and the best line in it.
@@ -62,22 +70,31 @@ impl Arguments {
         if wants_input && self.analyse_input(&mut engine)? {
             return Ok(());
         }
-        self.analyse(&mut engine, &arguments::game_from(fen.as_deref(), &self.moves)?)
+        self.analyse(
+            &mut engine,
+            &arguments::game_from(fen.as_deref(), &self.moves)?,
+            &Source::default(),
+        )
     }
 
     /// Returns whether standard input held anything.
     fn analyse_input(&self, engine: &mut Engine) -> anyhow::Result<bool> {
+        files::check_outputs([], [&"-".into()])?;
         let (mut lines, mut skipped) = (0, 0);
         for record in epd::records(Path::new("-"))? {
             lines += 1;
-            match record
-                .map_err(anyhow::Error::from)
-                .and_then(|(_, record)| arguments::game_after(record.position, &self.moves))
-            {
-                Ok(game) => self.analyse(engine, &game)?,
+            let (line, id, game) = match record {
+                Ok((line, epd)) => {
+                    (line, epd.id(), arguments::game_after(epd.position, &self.moves))
+                }
+                Err(error) => (error.line, error.id, Err(error.fault.into())),
+            };
+            let source = Source { line: Some(line), id };
+            match game {
+                Ok(game) => self.analyse(engine, &game, &source)?,
                 Err(error) => {
                     skipped += 1;
-                    note(format_args!("warning: {error}"));
+                    self.report_fault(&source, &error)?;
                 }
             }
         }
@@ -85,7 +102,20 @@ impl Arguments {
         Ok(lines > 0)
     }
 
-    fn analyse(&self, engine: &mut Engine, game: &Game) -> anyhow::Result<()> {
+    /// A script gets an object for every position, so that it stays in step.
+    fn report_fault(&self, source: &Source, error: &anyhow::Error) -> io::Result<()> {
+        note(format_args!("warning: line {}: {error:#}", source.line.unwrap_or_default()));
+        if !self.flags.json {
+            return Ok(());
+        }
+        writeln!(
+            io::stdout(),
+            "{}",
+            json!({ "line": source.line, "id": source.id, "error": format!("{error:#}") })
+        )
+    }
+
+    fn analyse(&self, engine: &mut Engine, game: &Game, source: &Source) -> anyhow::Result<()> {
         let (limits, mut out) =
             (self.flags.limits(Limits::move_time(Duration::from_secs(2))), io::stdout());
         if !self.flags.json {
@@ -108,7 +138,7 @@ impl Arguments {
             out,
             "{}",
             if self.flags.json {
-                analysis.json(game).to_string()
+                analysis.json(game, source).to_string()
             } else {
                 analysis.text(game, self.threat)
             }
@@ -163,9 +193,11 @@ impl Analysis {
             .map_or(String::new(), |explanation| format!("\n{explanation}\n"))
     }
 
-    fn json(&self, game: &Game) -> serde_json::Value {
+    fn json(&self, game: &Game, source: &Source) -> serde_json::Value {
         let position = game.position();
         json!({
+            "line": source.line,
+            "id": source.id,
             "fen": position.fen(),
             "opening": OpeningName::of(game).map(|name| name.to_string()),
             "outcome": game.outcome().map(|outcome| outcome.to_string()),

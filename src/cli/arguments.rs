@@ -1,7 +1,7 @@
 //! Arguments that several commands share.
 
 use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::thread;
 
 use anyhow::Context;
@@ -9,7 +9,7 @@ use clap::builder::RangedU64ValueParser;
 
 use crate::chess::{Game, Position};
 use crate::engine::{Engine, MAX_HASH, MAX_THREADS};
-use crate::notation;
+use crate::notation::pgn;
 
 pub fn thread_count() -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(1..=MAX_THREADS as u64)
@@ -67,24 +67,16 @@ pub fn game_from(fen: Option<&str>, moves: &[String]) -> anyhow::Result<Game> {
     game_after(start, moves)
 }
 
-/// An argument may hold several moves.
+/// The arguments are read together, as the move text of a game.
 pub fn game_after(start: Position, moves: &[String]) -> anyhow::Result<Game> {
-    let mut game = Game::new(start);
-    notation::play_moves(&mut game, moves.iter().flat_map(|words| words.split_whitespace()))?;
-    Ok(game)
+    pgn::read_moves(start, &moves.join(" ")).context("--moves")
 }
 
-/// Refuses an output that would replace one of the inputs, under any of its names.
-pub fn ensure_not_an_input(output: &Path, inputs: &[PathBuf]) -> anyhow::Result<()> {
-    let is_same = |input: &PathBuf| {
-        input
-            .canonicalize()
-            .is_ok_and(|input| output.canonicalize().is_ok_and(|output| input == output))
-    };
-    anyhow::ensure!(
-        !inputs.iter().any(is_same),
-        "{} is also an input, and would be overwritten",
-        output.display()
-    );
-    Ok(())
+/// The files that some options name, such as a network or a book.
+pub fn files_among<'a>(options: impl IntoIterator<Item = &'a (String, String)>) -> Vec<PathBuf> {
+    options
+        .into_iter()
+        .map(|(_, value)| PathBuf::from(value))
+        .filter(|path| path.is_file())
+        .collect()
 }

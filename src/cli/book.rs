@@ -70,13 +70,14 @@ impl Arguments {
 
 impl Build {
     fn run(self) -> anyhow::Result<()> {
-        arguments::ensure_not_an_input(&self.output, &self.games)?;
+        files::check_inputs(&self.games)?;
+        files::check_outputs([&self.output], &self.games)?;
         let mut skipped = 0;
         files::replace(&self.output, |out| -> anyhow::Result<()> {
             let (mut builder, progress) =
                 (BookBuilder::new(self.plies.into()), Progress::new(None, "games"));
             for path in &self.games {
-                for game in PgnReader::open(path)? {
+                for game in PgnReader::open(path)?.warning(|warning| progress.warn(warning)) {
                     match &game {
                         Ok(game) => builder.add_game(game),
                         Err(error) => progress.warn(error),

@@ -39,6 +39,7 @@ pub fn read_games(
     files: &[PathBuf],
     mut visit: impl FnMut(GameRecord) -> io::Result<()>,
 ) -> io::Result<u64> {
+    crate::files::check_inputs(files)?;
     let mut bytes = 0;
     for path in files {
         let contents = datafile::read(path, &mut visit)?;
@@ -59,6 +60,7 @@ struct Statistics {
 
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
+        crate::files::check_outputs([], &self.files)?;
         self.import.run(&self.files)?;
         let mut out = BufWriter::new(io::stdout().lock());
         if self.text {

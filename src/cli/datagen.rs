@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use super::progress::Progress;
 use super::{arguments, note};
+use crate::files;
 use crate::training::datafile::DataWriter;
 use crate::training::datagen::{Datagen, HASH_MEGABYTES, Mix};
 
@@ -44,6 +45,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
+        files::check_outputs([&self.output], &arguments::files_among(&self.option))?;
         let engines =
             (0..self.threads).map(|_| arguments::engine_with(HASH_MEGABYTES, &self.option));
         let engines = engines.collect::<anyhow::Result<_>>()?;

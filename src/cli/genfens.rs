@@ -3,14 +3,14 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, bail};
 use rand::RngExt;
 
 use super::arguments;
 use crate::arena::openings::random_opening;
 use crate::chess::Position;
 use crate::files::excerpt;
-use crate::notation::epd;
+use crate::notation::read_positions;
 use crate::random::random_for;
 use crate::training::datagen::{FAIRNESS, HASH_MEGABYTES};
 
@@ -20,7 +20,8 @@ const MOST_STARTS: u64 = 100_000;
 
 /// Print openings for self-play, in the form that OpenBench asks for
 ///
-/// Each is 8 or 9 random plies from the start, or from a position of an EPD book.
+/// Each is 8 or 9 random plies from the start, or from a position of an EPD or PGN book. Any
+/// words after the book are passed over.
 #[derive(clap::Args)]
 #[command(
     override_usage = "caponier genfens <N> seed <SEED> book <None|FILE>",
@@ -45,7 +46,7 @@ impl Arguments {
                 .with_context(|| format!("{USAGE}; {:?} is no whole number", excerpt(text)))
         };
         let (count, seed) = (number(count)?, number(seed)?);
-        let starts = match book.trim() {
+        let starts = match book_among(book.trim()) {
             "None" => vec![Position::start()],
             path => sample_book(Path::new(path), count.clamp(1, MOST_STARTS), seed)?,
         };
@@ -59,17 +60,23 @@ impl Arguments {
     }
 }
 
-/// Up to `wanted` positions, each line being as likely as any other (reservoir sampling).
-fn sample_book(path: &Path, wanted: u64, seed: u64) -> anyhow::Result<Vec<Position>> {
-    let (mut sample, mut random) = (Vec::new(), random_for(seed, u64::MAX));
-    for (earlier, record) in (0..).zip(epd::records(path)?) {
-        let position = record?.1.position;
+/// A path may hold spaces, so it is the longest run of words that names a file, or else the first.
+fn book_among(words: &str) -> &str {
+    let ends = words.match_indices(' ').map(|(end, _)| end).chain([words.len()]);
+    let first = words.split(' ').next().unwrap_or(words);
+    ends.map(|end| &words[..end]).rfind(|path| Path::new(path).is_file()).unwrap_or(first)
+}
+
+/// Up to `wanted` positions, each being as likely as any other (reservoir sampling).
+fn sample_book(path: &Path, wanted: u64, seed: u64) -> io::Result<Vec<Position>> {
+    let (mut sample, mut random, mut earlier) = (Vec::new(), random_for(seed, u64::MAX), 0);
+    read_positions(path, |position| {
         if earlier < wanted {
             sample.push(position);
         } else if let Some(slot) = sample.get_mut(random.random_range(0..=earlier) as usize) {
             *slot = position;
         }
-    }
-    ensure!(!sample.is_empty(), "{}: it holds no positions", path.display());
+        earlier += 1;
+    })?;
     Ok(sample)
 }

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 
+use super::note;
 use super::progress::Progress;
-use super::{arguments, note};
 use crate::eval::classical;
 use crate::eval::nnue::Network;
-use crate::files::naming;
+use crate::files;
 use crate::notation::pgn::PgnReader;
 use crate::score::WinModel;
 use crate::training::datafile::DataWriter;
@@ -42,7 +42,8 @@ impl Arguments {
             return Ok(());
         }
         ensure!(targets.len() == 1, "--import adds to one file, not to {}", targets.len());
-        arguments::ensure_not_an_input(&targets[0], &self.import)?;
+        files::check_inputs(&self.import)?;
+        files::check_outputs(targets, self.import.iter().chain(&self.network))?;
         let Tally { added, useless, unreadable } = self.add_to(&targets[0])?;
         note(format_args!(
             "Added {added} games, and left out {useless} with no scores or no true result"
@@ -60,14 +61,10 @@ impl Arguments {
     }
 
     fn add_to(&self, target: &Path) -> anyhow::Result<Tally> {
-        // A mistyped name is found before anything is added, so the command can simply be repeated.
-        for path in self.import.iter().filter(|&path| path != Path::new("-")) {
-            path.metadata().map_err(naming(path))?;
-        }
         let (model, output) = (self.win_model()?, DataWriter::append_to(target)?);
         let (mut tally, progress) = (Tally::default(), Progress::new(None, "games"));
         for path in &self.import {
-            for game in PgnReader::open(path)? {
+            for game in PgnReader::open(path)?.warning(|warning| progress.warn(warning)) {
                 match game.map(|game| records_of(&game, &model)) {
                     Ok(records) if records.is_empty() => tally.useless += 1,
                     Ok(records) => {

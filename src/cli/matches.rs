@@ -1,24 +1,26 @@
 //! `caponier match`
 
-use std::fs::File;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, bail};
 
-use super::arguments;
 use super::progress::Progress;
+use super::{arguments, interrupt};
 use crate::arena::plan::{Contestant, Openings, Pace, Plan};
 use crate::arena::referee::Fault;
 use crate::arena::runner::Runner;
-use crate::arena::standings::Standings;
-use crate::arena::statistics::Sprt;
-use crate::files::naming;
-use crate::notation::epd;
+use crate::arena::standings::{Standings, count_pair};
+use crate::arena::statistics::{Pentanomial, Sprt};
+use crate::files::{self, Lock, TextAppender};
+use crate::notation::read_positions;
 
+/// A state of up to this many games is saved after each. A larger one takes so long that it is
+/// saved only once the match has gone on for `SAVE_PATIENCE` times as long.
+const ALWAYS_SAVED_GAMES: usize = 10_000;
+const SAVE_PATIENCE: u32 = 50;
 const DEFAULT_GAMES: u32 = 200;
 const MOST_GAMES: u32 = 1_000_000;
 
@@ -32,7 +34,7 @@ pub struct Arguments {
     first: PathBuf,
     /// Its opponent
     second: PathBuf,
-    /// Seconds and increment as 10+0.1, or nodes=N, or movetime=SECONDS
+    /// Seconds and increment as 10+0.1, moves in a period as 40/60, or nodes=N, or movetime=SECONDS
     #[arg(long, value_name = "PACE", default_value = "2+0.02")]
     tc: Pace,
     /// A different pace for the second engine
@@ -53,7 +55,7 @@ pub struct Arguments {
     /// Games to play at once
     #[arg(long, value_name = "N", default_value_t = arguments::all_cores(), value_parser = arguments::thread_count())]
     concurrency: usize,
-    /// An EPD or FEN file of start positions [default: generate them]
+    /// An EPD, FEN or PGN file of start positions [default: generate them]
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
     /// Play Chess960; generated openings start from double Chess960
@@ -99,15 +101,15 @@ fn error_rate(text: &str) -> Result<f64, String> {
 
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
-        let mut standings = self.standings()?;
-        let listed = self.openings.as_deref().map(epd::read_all).transpose()?.unwrap_or_default();
+        self.check_files()?;
+        let _lock = self.state.as_deref().map(Lock::acquire).transpose()?;
+        let (mut standings, mut listed) = (self.standings()?, Vec::new());
+        if let Some(path) = &self.openings {
+            read_positions(path, |position| listed.push(position))?;
+        }
         let plan = standings.plan.clone();
-        let openings =
-            Openings::new(listed.into_iter().map(|(_, record)| record.position).collect(), &plan);
-        let interrupted = Arc::new(AtomicBool::new(false));
-        let flag = interrupted.clone();
-        ctrlc::set_handler(move || flag.store(true, Relaxed))
-            .context("cannot listen for Ctrl-C")?;
+        let openings = Openings::new(listed, &plan);
+        let interrupted = interrupt::flag().context("cannot listen for Ctrl-C")?;
         let played = self.play(
             &Runner { plan: &plan, openings: &openings, interrupted: &interrupted },
             &mut standings,
@@ -116,6 +118,13 @@ impl Arguments {
             self.print_result(&standings)?;
         }
         Ok(played?)
+    }
+
+    fn check_files(&self) -> io::Result<()> {
+        let named =
+            arguments::files_among(self.option.iter().chain(&self.option1).chain(&self.option2));
+        let inputs = [&self.first, &self.second].into_iter().chain(&self.openings).chain(&named);
+        files::check_outputs(self.pgn.iter().chain(&self.state), inputs)
     }
 
     fn sprt(&self) -> Option<Sprt> {
@@ -142,10 +151,6 @@ impl Arguments {
 
     /// The saved match if there is one, and otherwise a new one.
     fn standings(&self) -> anyhow::Result<Standings> {
-        ensure!(
-            self.state.is_none() || self.state != self.pgn,
-            "--state and --pgn must be different files"
-        );
         let Some(path) = self.state.as_deref().filter(|path| path.exists()) else {
             return Ok(Standings::new(self.plan(rand::random::<u32>().into())));
         };
@@ -161,9 +166,9 @@ impl Arguments {
     }
 
     fn play(&self, runner: &Runner, standings: &mut Standings) -> io::Result<()> {
-        let is_decided = |standings: &Standings| {
-            self.sprt().is_some_and(|sprt| sprt.verdict(&standings.pairs()).is_some())
-        };
+        let is_decided =
+            |pairs: &Pentanomial| self.sprt().is_some_and(|sprt| sprt.verdict(pairs).is_some());
+        let mut pairs = standings.pairs();
         let wanted = self
             .games
             .or(self.sprt.is_none().then_some(DEFAULT_GAMES))
@@ -171,31 +176,29 @@ impl Arguments {
         let numbers: Vec<u32> = (0..wanted.unwrap_or(MOST_GAMES))
             .filter(|number| !standings.games.contains_key(number))
             .collect();
-        if numbers.is_empty() || is_decided(standings) {
+        if numbers.is_empty() || is_decided(&pairs) {
             return Ok(());
         }
-        let append =
-            |path| File::options().create(true).append(true).open(path).map_err(naming(path));
-        let mut pgn =
-            self.pgn.as_deref().map(|path| append(path).map(|file| (file, path))).transpose()?;
+        let mut pgn = self.pgn.as_deref().map(TextAppender::open).transpose()?;
         let progress = Progress::new(wanted.map(|_| numbers.len() as u64), "games");
-        let concurrency = self.concurrency.min(numbers.len());
+        let (concurrency, mut next_save) = (self.concurrency.min(numbers.len()), Instant::now());
         runner.run(numbers.into_iter(), concurrency, |game| {
             standings.games.insert(game.number, game.played);
-            if let Some((file, path)) = &mut pgn {
-                file.write_all(game.pgn.to_string().as_bytes()).map_err(naming(path))?;
+            count_pair(&standings.games, game.number, &mut pairs);
+            pgn.as_mut().map_or(Ok(()), |pgn| pgn.append(&game.pgn.to_string()))?;
+            let now = Instant::now();
+            if standings.games.len() <= ALWAYS_SAVED_GAMES || now >= next_save {
+                self.save(standings)?;
+                next_save = now + SAVE_PATIENCE * now.elapsed();
             }
-            self.state.as_deref().map_or(Ok(()), |path| standings.save(path))?;
-            progress.advance(
-                1,
-                standings.pairs().elo().map_or(String::new(), |elo| format!("Elo {elo}")),
-            );
-            Ok(if is_decided(standings) {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            })
-        })
+            progress.advance(1, pairs.elo().map_or(String::new(), |elo| format!("Elo {elo}")));
+            Ok(if is_decided(&pairs) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        })?;
+        self.save(standings)
+    }
+
+    fn save(&self, standings: &Standings) -> io::Result<()> {
+        self.state.as_deref().map_or(Ok(()), |path| standings.save(path))
     }
 
     fn print_result(&self, standings: &Standings) -> io::Result<()> {

@@ -10,6 +10,7 @@ mod data;
 mod datagen;
 mod genfens;
 mod import;
+mod interrupt;
 mod learn;
 mod matches;
 mod perft;
@@ -29,10 +30,11 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::{Parser, Subcommand};
 
 use crate::eval::nnue::Network;
-use crate::{cpu, protocol};
+use crate::{cpu, files, protocol};
 
 /// A strong chess engine that can be read.
 ///
@@ -72,6 +74,9 @@ enum Command {
 
 impl Command {
     fn run(self) -> anyhow::Result<()> {
+        if !matches!(self, Command::Match(_)) {
+            interrupt::exit_cleanly().context("cannot listen for Ctrl-C")?;
+        }
         match self {
             #[cfg(feature = "web")]
             Command::Play(arguments) => arguments.run(),
@@ -132,9 +137,13 @@ fn print_version() -> anyhow::Result<()> {
     )?)
 }
 
-/// Whoever was reading, such as `head`, has seen enough.
+/// Whoever was reading standard output, such as `head`, has seen enough, and no file is owed. The
+/// errors of any other output carry its name, and so have no code of the system's.
 fn is_closed_output(error: &anyhow::Error) -> bool {
-    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    let is_closed = |error: &io::Error| {
+        error.kind() == io::ErrorKind::BrokenPipe && error.raw_os_error().is_some()
+    };
+    error.downcast_ref().is_some_and(is_closed) && !files::has_abandoned_draft()
 }
 
 /// Writes to standard error. Unlike `eprintln!`, it does not panic if that is closed.

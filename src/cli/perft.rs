@@ -47,8 +47,9 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
         let counting = if self.no_bulk { Counting::EveryMove } else { Counting::Bulk };
-        let perft = Perft::new(counting, self.threads, self.hash)
-            .with_context(|| format!("cannot have --hash {}", self.hash))?;
+        let perft = Perft::new(counting, self.threads, self.hash).with_context(|| {
+            format!("cannot have --hash {} and --threads {}", self.hash, self.threads)
+        })?;
         match &self.suite {
             Some(path) => check_suite(&perft, path, self.depth),
             None => self
@@ -58,14 +59,18 @@ impl Arguments {
 
     fn count(&self, perft: &Perft, position: &Position) -> anyhow::Result<()> {
         let (mut out, started) = (io::stdout(), Instant::now());
-        let total = if self.divide && self.depth > 0 {
-            let counts =
-                perft.divide(position, self.depth, &AtomicBool::new(false)).unwrap_or_default();
+        let counts = self
+            .divide
+            .then(|| perft.divide(position, self.depth, &AtomicBool::new(false)))
+            .flatten();
+        let counts = counts.filter(|_| self.depth > 0);
+        let total = countable(match &counts {
+            Some(counts) => counts.iter().map(|&(_, count)| count).fold(0, u64::saturating_add),
+            None => perft.count(position, self.depth),
+        })?;
+        if let Some(counts) = counts {
             write!(out, "{}", notation::divided_counts(&counts, position.plainest_variant()))?;
-            counts.iter().map(|(_, count)| count).sum()
-        } else {
-            perft.count(position, self.depth)
-        };
+        }
         let seconds = started.elapsed().as_secs_f64();
         writeln!(out, "Nodes searched: {total}")?;
         note(format_args!(
@@ -74,6 +79,11 @@ impl Arguments {
         ));
         Ok(())
     }
+}
+
+fn countable(count: u64) -> anyhow::Result<u64> {
+    ensure!(count < u64::MAX, "the count does not fit in 64 bits; choose a smaller depth");
+    Ok(count)
 }
 
 struct Case {
@@ -110,7 +120,7 @@ fn check_suite(perft: &Perft, path: &Path, deepest: u8) -> anyhow::Result<()> {
     ensure!(!cases.is_empty(), "{} has no count of depth {deepest} or less", path.display());
     let (mut out, mut wrong) = (io::stdout(), 0);
     for Case { line, position, depth, expected } in &cases {
-        let counted = perft.count(position, *depth);
+        let counted = countable(perft.count(position, *depth))?;
         if counted != *expected {
             wrong += 1;
             writeln!(

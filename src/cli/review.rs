@@ -1,6 +1,6 @@
 //! `caponier review`
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
@@ -53,13 +53,7 @@ fn with_file(
 
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
-        for output in self.output.iter().chain(&self.html) {
-            arguments::ensure_not_an_input(output, std::slice::from_ref(&self.games))?;
-        }
-        ensure!(
-            self.output.is_none() || self.output != self.html,
-            "--output and --html must be different files"
-        );
+        files::check_outputs(self.output.iter().chain(&self.html), [&self.games])?;
         let mut skipped = 0;
         with_file(self.output.as_deref(), |pgn| {
             with_file(self.html.as_deref(), |page| {
@@ -87,13 +81,20 @@ impl Arguments {
         let (mut reviewed, mut skipped) = (0, 0);
         add_to_page(&html::head)?;
         let on_move = || progress.advance(1, String::new());
+        let games = games.warning(|warning| progress.warn(warning));
+        // The report is still wanted when whoever reads the games has seen enough.
+        let print = |text: &str| match progress.print(text) {
+            Err(error) if self.html.is_some() && error.kind() == io::ErrorKind::BrokenPipe => {
+                Ok(())
+            }
+            other => other,
+        };
         review_games(engines, &limits, games, &on_move, |outcome| match outcome {
             Ok(review) => {
                 reviewed += 1;
                 add_to_page(&|| html::section(&review))?;
                 let text = self.render(&review);
-                pgn.as_mut()
-                    .map_or_else(|| progress.print(&text), |file| file.write_all(text.as_bytes()))
+                pgn.as_mut().map_or_else(|| print(&text), |file| file.write_all(text.as_bytes()))
             }
             Err(error) => {
                 skipped += 1;

@@ -2,8 +2,6 @@
 
 use std::time::Duration;
 
-use anyhow::bail;
-
 use super::{arguments, note};
 use crate::engine::{Engine, Limits, Notice};
 use crate::search::MAX_DEPTH;
@@ -61,11 +59,8 @@ impl SearchFlags {
         engine.set_option("Threads", &threads.to_string())?;
         engine.set_option("Move Overhead", "0")?;
         engine.set_option("SyzygyPath", self.syzygy.as_deref().unwrap_or(""))?;
-        for notice in engine.take_notices() {
-            match notice {
-                Notice::Remark(text) => note(text),
-                Notice::Fault(text) => bail!(text),
-            }
+        for Notice::Remark(text) | Notice::Fault(text) in engine.take_notices() {
+            note(text);
         }
         Ok(engine)
     }

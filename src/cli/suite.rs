@@ -13,6 +13,7 @@ use super::search_flags::SearchFlags;
 use crate::analysis::suite::{Attempt, Problem};
 use crate::analysis::{Standing, line_json};
 use crate::engine::Limits;
+use crate::files;
 use crate::notation::{epd, san};
 
 /// Run a test suite of EPD positions with bm, am or dm
@@ -32,6 +33,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
+        files::check_outputs([], [&self.file])?;
         let (problems, skipped) = self.read_problems()?;
         ensure!(!problems.is_empty(), "{} holds no problems", self.file.display());
         let mut engine = self.flags.engine(self.flags.threads.unwrap_or(1))?;

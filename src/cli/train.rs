@@ -68,6 +68,12 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
         files::check_outputs([&self.output, &self.checkpoint(), &self.curve()], &self.files)?;
+        // The output may replace the network that it starts from, but nothing else may.
+        files::check_outputs(
+            [&self.checkpoint(), &self.curve()],
+            self.warm_start.iter().flatten(),
+        )?;
+        files::check_inputs(&self.files)?;
         let _lock = Lock::acquire(&self.checkpoint())?;
         let start = self
             .warm_start

@@ -33,12 +33,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
-        arguments::ensure_not_an_input(&self.output, &self.files)?;
-        // The output is opened first, so that a wrong path is refused before the work is done.
-        files::replace(&self.output, |out| Ok(out.write_all(self.fit()?.source().as_bytes())?))
-    }
-
-    fn fit(&self) -> anyhow::Result<Tuner> {
+        files::check_outputs([&self.output], &self.files)?;
         let mut tuner = Tuner::new(self.result_weight as f32);
         data::read_games(&self.files, |game| {
             tuner.add_game(&game);
@@ -53,12 +48,8 @@ impl Arguments {
         let progress = Progress::new(Some(self.epochs.into()), "epochs");
         tuner.fit(self.epochs, |tuner| progress.advance(1, describe(tuner)));
         drop(progress);
-        writeln!(
-            io::stdout(),
-            "Positions: {}\nBefore: {before}\nAfter:  {}",
-            tuner.positions(),
-            describe(&tuner)
-        )?;
-        Ok(tuner)
+        files::replace(&self.output, |out| out.write_all(tuner.source().as_bytes()))?;
+        let (positions, after) = (tuner.positions(), describe(&tuner));
+        Ok(writeln!(io::stdout(), "Positions: {positions}\nBefore: {before}\nAfter:  {after}")?)
     }
 }

@@ -7,6 +7,7 @@ use anyhow::ensure;
 
 use super::data;
 use crate::eval::nnue::Network;
+use crate::files;
 use crate::score::WinModel;
 use crate::training::win_fit::Outcomes;
 
@@ -26,6 +27,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
+        files::check_outputs(&self.network, &self.files)?;
         let network = self.network.as_deref().map(Network::load).transpose()?;
         let mut outcomes = Outcomes::default();
         data::read_games(&self.files, |game| {

@@ -83,7 +83,7 @@ impl Engine {
     }
 
     pub(crate) fn with_hash(hash_megabytes: usize) -> io::Result<Engine> {
-        let network = Arc::new(Network::embedded()?);
+        let network = Network::shared_embedded()?;
         Ok(Engine {
             table: Table::new(hash_megabytes)?,
             hash_megabytes,

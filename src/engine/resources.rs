@@ -1,13 +1,13 @@
 //! Gets what the costly options ask for: memory, threads, a network and tablebases.
 
-use std::sync::{Arc, RwLock};
-use std::{io, thread};
+use std::io;
+use std::sync::Arc;
 
 use super::{Engine, Notice};
 use crate::eval::Evaluator;
 use crate::eval::nnue::Network;
-use crate::memory;
 use crate::search::{Table, Worker};
+use crate::{memory, threads};
 
 impl Engine {
     fn new_evaluator(&self) -> Evaluator {
@@ -74,7 +74,7 @@ impl Engine {
         let missing = threads.saturating_sub(self.workers.len());
         if missing > 0 {
             memory::ensure_available(missing * Worker::BYTES)?;
-            rehearse_threads(threads - 1)?;
+            threads::rehearse(threads - 1)?;
             let added: io::Result<Vec<_>> =
                 (0..missing).map(|_| Worker::new(self.new_evaluator())).collect();
             self.workers.extend(added?);
@@ -82,15 +82,4 @@ impl Engine {
         self.workers.truncate(threads);
         Ok(())
     }
-}
-
-/// Finds out now, and not in the middle of a game, whether this many threads can run at once.
-fn rehearse_threads(count: usize) -> io::Result<()> {
-    let gate = RwLock::new(());
-    thread::scope(|scope| {
-        let _closed = gate.write();
-        (0..count).try_for_each(|_| {
-            thread::Builder::new().spawn_scoped(scope, || drop(gate.read())).map(drop)
-        })
-    })
 }

@@ -51,7 +51,7 @@ fn writable(path: &Path) -> io::Result<Option<Identity>> {
     let names_folder =
         path.file_name().is_none() || path.to_string_lossy().ends_with(std::path::is_separator);
     if path.is_dir() || names_folder {
-        return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder, not a file"));
+        return Err(folder_error());
     }
     let metadata = match fs::metadata(path) {
         Ok(metadata) if !metadata.is_file() => return Ok(None),
@@ -80,6 +80,21 @@ fn probe_folder(folder: &Path) -> io::Result<()> {
         )
     };
     tempfile::tempfile_in(folder).map(drop).map_err(unusable)
+}
+
+/// Refuses, before any work is done, an input that is missing, a folder, or closed to us.
+pub fn check_inputs(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> io::Result<()> {
+    let check = |path: &Path| match fs::metadata(path)? {
+        metadata if metadata.is_dir() => Err(folder_error()),
+        metadata if metadata.is_file() => File::open(path).map(drop),
+        _ => Ok(()),
+    };
+    let mut files = inputs.into_iter().filter(|path| path.as_ref() != Path::new("-"));
+    files.try_for_each(|path| check(path.as_ref()).map_err(naming(path.as_ref())))
+}
+
+fn folder_error() -> io::Error {
+    io::Error::new(io::ErrorKind::IsADirectory, "it is a folder, not a file")
 }
 
 /// Refuses, before any work is done, an output that cannot be written, or that is the same file as

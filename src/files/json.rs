@@ -13,8 +13,7 @@ pub fn read_json<T: DeserializeOwned>(path: &Path, kind: &str, newest: u64) -> i
     let mut text = String::new();
     open_text(path)?.read_to_string(&mut text).map_err(naming(path))?;
     let foreign = |error| invalid(path, format!("it is not {kind}: {error}"));
-    let json: serde_json::Value =
-        serde_json::from_str(text.trim_start_matches('\u{FEFF}')).map_err(foreign)?;
+    let json: serde_json::Value = serde_json::from_str(&text).map_err(foreign)?;
     match json["version"].as_u64() {
         Some(version) if version > newest => {
             Err(invalid(path, format!("format version {version} needs a newer Caponier")))

@@ -2,6 +2,7 @@
 
 mod identity;
 mod json;
+mod lines;
 mod output;
 mod text;
 
@@ -9,10 +10,11 @@ use std::error::Error;
 use std::io;
 use std::path::Path;
 
-pub use identity::check_outputs;
+pub use identity::{check_inputs, check_outputs};
 pub use json::{read_json, write_json};
-pub use output::{Lock, TextAppender, discard_drafts, replace};
-pub use text::{Lines, MAX_LINE, TextLine, decode, excerpt, open_text, widen_to_utf8};
+pub use lines::{Lines, MAX_LINE, TextLine};
+pub use output::{Lock, TextAppender, discard_drafts, has_abandoned_draft, replace};
+pub use text::{Text, decode, excerpt, open_text};
 
 /// Adds the file's name to an error about it.
 pub fn naming(path: &Path) -> impl Fn(io::Error) -> io::Error {

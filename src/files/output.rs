@@ -4,6 +4,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::NamedTempFile;
@@ -13,6 +14,13 @@ use super::naming;
 
 /// The drafts being written, and the locks held.
 static SCRATCH_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
+
+/// Whether the writing of some file was begun and not finished.
+pub fn has_abandoned_draft() -> bool {
+    UNFINISHED.load(Relaxed) > 0
+}
 
 fn scratch_files() -> MutexGuard<'static, Vec<PathBuf>> {
     SCRATCH_FILES.lock().unwrap_or_else(PoisonError::into_inner)
@@ -80,12 +88,14 @@ pub fn replace<E: From<io::Error>>(
     }
     let target = destination(path);
     let (draft, _listed) = begin_draft(folder_of(&target)).map_err(naming(path))?;
+    UNFINISHED.fetch_add(1, Relaxed);
     write_through(draft.as_file(), path, write)?;
     draft.as_file().sync_all().map_err(naming(path))?;
     if let Some(metadata) = existing {
         draft.as_file().set_permissions(metadata.permissions()).map_err(naming(path))?;
     }
     draft.persist(&target).map_err(|failure| naming(path)(failure.error))?;
+    UNFINISHED.fetch_sub(1, Relaxed);
     Ok(())
 }
 

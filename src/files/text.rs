@@ -1,112 +1,72 @@
-//! Text in: bytes become text here, however they were saved.
+//! Text in: bytes become text here and nowhere else. A byte-order mark names the encoding, and
+//! without one `chardetng` guesses it.
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::naming;
 
-/// No line of any input may be longer than this many bytes.
-pub const MAX_LINE: usize = 1 << 20;
+const CHUNK: usize = 1 << 18;
 
-/// Text as UTF-8 if it is that, and otherwise as Windows-1252, which includes Latin-1.
-pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    str::from_utf8(bytes)
-        .map_or_else(|_| WINDOWS_1252.decode_without_bom_handling(bytes).0, Cow::Borrowed)
+/// A source of UTF-8.
+pub type Text<'a> = Box<dyn BufRead + Send + 'a>;
+
+fn guess_encoding(sample: &[u8]) -> &'static Encoding {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, false);
+    // A few names are little to go by. As if from a European domain, they are not taken for Chinese.
+    detector.guess(Some(b"eu"), Utf8Detection::Allow)
 }
 
-/// Turns UTF-16 into UTF-8, with or without a byte-order mark. Other bytes pass through.
-pub fn widen_to_utf8<'a>(
-    source: impl Read + Send + 'a,
-) -> io::Result<Box<dyn BufRead + Send + 'a>> {
-    let mut source = BufReader::with_capacity(1 << 16, source);
-    let encoding = match source.fill_buf()? {
-        [0xFF, 0xFE, ..] | [1..=0xFF, 0, _, 0, ..] => UTF_16LE,
-        [0xFE, 0xFF, ..] | [0, 1..=0xFF, 0, ..] => UTF_16BE,
-        _ => return Ok(Box::new(source)),
-    };
-    let decoder =
-        DecodeReaderBytesBuilder::new().encoding(Some(encoding)).strip_bom(true).build(source);
-    Ok(Box::new(BufReader::new(decoder)))
+/// One message of a protocol, which stands alone: no earlier one says how it is encoded.
+pub(super) fn decode_message(bytes: &[u8]) -> Cow<'_, str> {
+    guess_encoding(&[bytes, b"\n"].concat()).decode_without_bom_handling(bytes).0
+}
+
+/// Every encoding agrees on ASCII, so the guess waits for the first chunk that holds anything else.
+struct Decoder<'a> {
+    source: Text<'a>,
+    has_guessed: bool,
+}
+
+impl Read for Decoder<'_> {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        if !self.has_guessed && !self.source.fill_buf()?.is_ascii() {
+            let mut source = std::mem::replace(&mut self.source, Box::new(io::empty()));
+            let mut sample = source.fill_buf()?.to_vec();
+            source.consume(sample.len());
+            if !sample.ends_with(b"\n") {
+                source.by_ref().take(CHUNK as u64).read_until(b'\n', &mut sample)?;
+            }
+            let decoded = DecodeReaderBytesBuilder::new()
+                .encoding(Some(guess_encoding(&sample)))
+                .bom_override(true)
+                .strip_bom(true)
+                .build(Cursor::new(sample).chain(source));
+            (self.source, self.has_guessed) = (Box::new(BufReader::new(decoded)), true);
+        }
+        self.source.read(out)
+    }
+}
+
+pub fn decode<'a>(bytes: impl Read + Send + 'a) -> Text<'a> {
+    let source = Box::new(BufReader::with_capacity(CHUNK, bytes));
+    Box::new(BufReader::with_capacity(CHUNK, Decoder { source, has_guessed: false }))
 }
 
 /// Opens a text file. `-` is standard input.
-pub fn open_text(path: &Path) -> io::Result<Box<dyn BufRead + Send>> {
+pub fn open_text(path: &Path) -> io::Result<Text<'static>> {
     if path == Path::new("-") {
-        return widen_to_utf8(io::stdin());
+        return Ok(decode(io::stdin()));
     }
-    File::open(path).and_then(widen_to_utf8).map_err(naming(path))
-}
-
-/// One line of input.
-pub struct TextLine {
-    /// Without its ending, and cut short if it is too long.
-    pub text: String,
-    pub is_too_long: bool,
-}
-
-/// The lines of a text, ended by LF, CRLF or CR. An overlong one is never held in memory.
-pub struct Lines<R> {
-    source: R,
-    after_return: bool,
-    /// An error ends the lines, since it would only come again.
-    has_failed: bool,
-}
-
-impl<R: BufRead> Lines<R> {
-    pub fn new(source: R) -> Lines<R> {
-        Lines { source, after_return: false, has_failed: false }
-    }
-
-    fn read_line(&mut self) -> io::Result<Option<TextLine>> {
-        let mut bytes = Vec::new();
-        loop {
-            let buffer = match self.source.fill_buf() {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
-                other => other?,
-            };
-            if buffer.is_empty() {
-                return Ok((!bytes.is_empty()).then(|| TextLine::new(&bytes)));
-            }
-            if std::mem::take(&mut self.after_return) && buffer[0] == b'\n' {
-                self.source.consume(1);
-                continue;
-            }
-            let end = buffer.iter().position(|&byte| byte == b'\n' || byte == b'\r');
-            let length = end.unwrap_or(buffer.len());
-            bytes.extend_from_slice(&buffer[..length.min(MAX_LINE + 1 - bytes.len())]);
-            self.after_return = buffer.get(length) == Some(&b'\r');
-            self.source.consume(length + usize::from(end.is_some()));
-            if end.is_some() {
-                return Ok(Some(TextLine::new(&bytes)));
-            }
-        }
-    }
-}
-
-impl TextLine {
-    fn new(bytes: &[u8]) -> TextLine {
-        // Files that were joined together can have a byte-order mark on any line, and old DOS
-        // editors end a file with Ctrl-Z.
-        let content = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
-        let content = content.strip_suffix(b"\x1A").unwrap_or(content);
-        TextLine { text: decode(content).into_owned(), is_too_long: bytes.len() > MAX_LINE }
-    }
-}
-
-impl<R: BufRead> Iterator for Lines<R> {
-    type Item = io::Result<TextLine>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        if self.has_failed {
-            return None;
-        }
-        self.read_line().inspect_err(|_| self.has_failed = true).transpose()
-    }
+    super::check_inputs([path])?;
+    File::open(path).map(decode).map_err(naming(path))
 }
 
 /// The start of a text that may be huge, fit to be quoted in a message.
@@ -119,10 +79,13 @@ pub fn excerpt(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use encoding_rs::{WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
+
     use super::*;
+    use crate::files::Lines;
 
     fn lines(bytes: &[u8]) -> Vec<String> {
-        Lines::new(widen_to_utf8(bytes).unwrap()).map(|line| line.unwrap().text).collect()
+        Lines::new(decode(bytes)).map(|line| line.unwrap().text).collect()
     }
 
     #[test]
@@ -137,17 +100,40 @@ mod tests {
             b"R\xE9ti\n\nend\x1A".to_vec(),
             utf16("\u{FEFF}Réti\r\n\r\nend", u16::to_le_bytes),
             utf16("\u{FEFF}Réti\n\nend", u16::to_be_bytes),
-            utf16("Réti\n\nend", u16::to_le_bytes),
         ] {
             assert_eq!(lines(&saved), ["Réti", "", "end"], "{saved:?}");
         }
     }
 
     #[test]
-    fn an_overlong_line_is_cut_and_the_next_is_read() {
-        let source = io::repeat(b'x').take(5 * MAX_LINE as u64).chain(&b"\nnext"[..]);
-        let read: Vec<_> = Lines::new(BufReader::new(source)).map(Result::unwrap).collect();
-        assert!(read[0].is_too_long && read[0].text.len() == MAX_LINE + 1);
-        assert!(!read[1].is_too_long && read[1].text == "next");
+    fn legacy_code_pages_are_told_apart_however_late_their_first_letter_comes() {
+        for (encoding, text) in [
+            (WINDOWS_1251, "[White \"Ботвинник, Михаил\"]"),
+            (WINDOWS_1251, "[White \"Таль\"] [Black \"Петросян\"]"),
+            (WINDOWS_1250, "[White \"Wojtaszek, Radosław\"] [Site \"Łódź\"]"),
+            (WINDOWS_1250, "[White \"Dvořák, Jiří\"] [Black \"Šťastný\"]"),
+            (WINDOWS_1252, "[White \"Hübner\"] [Black \"Ståhlberg, Høi, Muñoz, Lèbre\"]"),
+            (WINDOWS_1252, "[White \"Peña\"]"),
+            (WINDOWS_1252, "[White \"Sjöberg, Åke\"]"),
+            (WINDOWS_1252, "[White \"Friðrik Ólafsson\"]"),
+            (WINDOWS_1252, "[White \"João Gonçalves\"]"),
+            (WINDOWS_1252, "1. e4 e5 ½-½"),
+            (WINDOWS_1252, "1. e4\u{A0}e5 *"),
+            (WINDOWS_1252, "1. e4± e5 2. d4 e×d4 {“good” – very…} ½"),
+        ] {
+            for padding in [0, CHUNK - 12, 3 * CHUNK] {
+                let saved = [&vec![b' '; padding], &b"\n"[..], &encoding.encode(text).0].concat();
+                assert_eq!(lines(&saved)[1], text);
+            }
+        }
+    }
+
+    #[test]
+    fn a_message_is_decoded_by_itself() {
+        let read = Lines::of_messages(&b"\xFF\xFE\nC:\\caf\xE9\n/caf\xC3\xA9"[..]);
+        assert_eq!(
+            read.skip(1).map(|line| line.unwrap().text).collect::<Vec<_>>(),
+            ["C:\\café", "/café"]
+        );
     }
 }

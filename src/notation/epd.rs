@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use crate::chess::{FenError, Position, Setup};
-use crate::files::{self, Lines, MAX_LINE, TextLine};
+use crate::files::{self, Lines, MAX_LINE, Text, TextLine};
 
 #[derive(Debug)]
 pub struct Epd {
@@ -30,11 +30,20 @@ impl Epd {
     }
 
     pub fn operands(&self, opcode: &str) -> Option<&[String]> {
-        self.operations
-            .iter()
-            .find(|words| words[0].eq_ignore_ascii_case(opcode))
-            .map(|words| &words[1..])
+        operands_among(&self.operations, opcode)
     }
+
+    pub fn id(&self) -> Option<String> {
+        id_among(&self.operations)
+    }
+}
+
+fn operands_among<'a>(operations: &'a [Vec<String>], opcode: &str) -> Option<&'a [String]> {
+    operations.iter().find(|words| words[0].eq_ignore_ascii_case(opcode)).map(|words| &words[1..])
+}
+
+fn id_among(operations: &[Vec<String>]) -> Option<String> {
+    operands_among(operations, "id").map(|words| words.join(" "))
 }
 
 /// A line that was pasted with quotes round it loses them.
@@ -43,13 +52,15 @@ fn unwrapped(line: &str) -> &str {
     line.strip_prefix(quotes).map_or(line, |inner| inner.strip_suffix(quotes).unwrap_or(inner))
 }
 
-/// The position is up to four fields and then up to two numbers. A semicolon ends it anywhere.
+/// The position is up to four fields and then up to two numbers. A semicolon or an opcode ends it
+/// anywhere.
 fn split_position(line: &str) -> (&str, &str) {
     let head = line.split(';').next().unwrap_or(line);
     let mut rest = head;
     for field in 0..6 {
         let word = rest.split_whitespace().next().unwrap_or("");
-        if field >= 4 && !word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-') {
+        let is_number = word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-');
+        if field >= 4 && !is_number || ["bm", "am", "dm", "id"].contains(&word) {
             break;
         }
         rest = &rest.trim_start()[word.len()..];
@@ -57,20 +68,48 @@ fn split_position(line: &str) -> (&str, &str) {
     line.split_at(head.len() - rest.len())
 }
 
-fn split_operations(text: &str) -> Vec<Vec<String>> {
+fn is_quote(symbol: char) -> bool {
+    matches!(symbol, '"' | '“' | '”')
+}
+
+/// Whether a bare word begins an operation, although no semicolon has ended the one that `open`
+/// began. Comments such as `c4` look like pawn moves, and are told by the quote that follows them.
+fn is_opcode(word: &str, rest: &str, open: &[String]) -> bool {
+    const OPCODES: [&str; 12] =
+        ["bm", "am", "dm", "id", "pv", "sm", "ce", "acd", "acn", "acs", "hmvc", "fmvn"];
+    let is_numbered = |letters: &[char], word: &str| {
+        word.strip_prefix(letters).is_some_and(|digits| digits.parse::<u8>().is_ok())
+    };
+    let is_comment =
+        is_numbered(&['c'], word) && (word == "c0" || rest.trim_start().starts_with(is_quote));
+    let is_in_comment =
+        open.first().is_some_and(|opcode| is_numbered(&['c'], opcode)) && !is_comment;
+    open.len() > 1
+        && (OPCODES.contains(&word) && !(is_in_comment && open.len() > 2)
+            || is_comment
+            || is_numbered(&['D'], word) && !is_in_comment)
+}
+
+fn split_operations(mut text: &str) -> Vec<Vec<String>> {
     let (mut operations, mut words) = (Vec::new(), Vec::new());
-    let mut symbols = text.chars().peekable();
-    let is_quote = |symbol: char| matches!(symbol, '"' | '“' | '”');
-    while let Some(symbol) = symbols.next() {
-        if symbol == ';' {
+    while !text.trim_start().is_empty() {
+        text = text.trim_start();
+        if let Some(rest) = text.strip_prefix(';') {
             operations.push(std::mem::take(&mut words));
-        } else if is_quote(symbol) {
-            words.push(symbols.by_ref().take_while(|&next| !is_quote(next)).collect());
-        } else if !symbol.is_whitespace() {
-            let rest = std::iter::from_fn(|| {
-                symbols.next_if(|&next| next != ';' && !next.is_whitespace())
-            });
-            words.push(std::iter::once(symbol).chain(rest).collect());
+            text = rest;
+        } else if let Some(quoted) = text.strip_prefix(is_quote) {
+            let (word, rest) = quoted.split_once(is_quote).unwrap_or((quoted, ""));
+            words.push(word.to_owned());
+            text = rest;
+        } else {
+            let (word, rest) = text.split_at(
+                text.find(|next: char| next == ';' || next.is_whitespace()).unwrap_or(text.len()),
+            );
+            if is_opcode(word, rest, &words) {
+                operations.push(std::mem::take(&mut words));
+            }
+            words.push(word.to_owned());
+            text = rest;
         }
     }
     operations.push(words);
@@ -78,42 +117,64 @@ fn split_operations(text: &str) -> Vec<Vec<String>> {
     operations
 }
 
-/// The records of a file, each with its line number. Blank lines and comments are passed over, and
-/// an error names the file and the line.
-pub fn records(path: &Path) -> io::Result<impl Iterator<Item = io::Result<(usize, Epd)>>> {
-    let lines = Lines::new(files::open_text(path)?).zip(1..);
-    Ok(lines.filter_map(move |(line, number)| {
-        let fault = |cause: String| {
-            io::Error::new(
-                io::ErrorKind::InvalidData,
-                format!("{}, line {number}: {cause}", path.display()),
-            )
-        };
-        match line {
-            Err(error) => Some(Err(files::naming(path)(error))),
-            Ok(TextLine { is_too_long: true, .. }) => {
-                Some(Err(fault(format!("it is over {MAX_LINE} bytes long"))))
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error(transparent)]
+    Unreadable(io::Error),
+    #[error("it is over {MAX_LINE} bytes long")]
+    TooLong,
+    #[error(transparent)]
+    Fen(FenError),
+}
+
+/// A line that could not be read.
+#[derive(Debug, thiserror::Error)]
+#[error("{file}, line {line}: {fault}")]
+pub struct EpdError {
+    file: String,
+    pub line: usize,
+    pub id: Option<String>,
+    pub fault: Fault,
+}
+
+/// A position and its operations, with the number of their line.
+pub type Record = (usize, Epd);
+
+/// The records of a file. Blank lines and comments are passed over.
+pub fn records(path: &Path) -> io::Result<impl Iterator<Item = Result<Record, EpdError>>> {
+    Ok(records_in(files::open_text(path)?, path))
+}
+
+pub(super) fn records_in(
+    text: Text,
+    path: &Path,
+) -> impl Iterator<Item = Result<Record, EpdError>> {
+    Lines::new(text).zip(1..).filter_map(move |(text, line)| {
+        let error = |id, fault| EpdError { file: path.display().to_string(), line, id, fault };
+        Some(match text {
+            Err(cause) => Err(error(None, Fault::Unreadable(cause))),
+            Ok(TextLine { is_too_long: true, .. }) => Err(error(None, Fault::TooLong)),
+            Ok(TextLine { text, .. }) if is_blank(&text) => return None,
+            Ok(TextLine { text, .. }) => {
+                Epd::parse(&text).map(|epd| (line, epd)).map_err(|cause| {
+                    error(
+                        id_among(&split_operations(split_position(unwrapped(&text)).1)),
+                        Fault::Fen(cause),
+                    )
+                })
             }
-            Ok(TextLine { text, .. }) if is_blank(&text) => None,
-            Ok(TextLine { text, .. }) => Some(
-                Epd::parse(&text)
-                    .map(|epd| (number, epd))
-                    .map_err(|error| fault(error.to_string())),
-            ),
-        }
-    }))
+        })
+    })
+}
+
+pub(super) fn no_positions(path: &Path) -> io::Error {
+    files::invalid(path, "it holds no positions")
 }
 
 /// Every record of a file, which must have at least one.
-pub fn read_all(path: &Path) -> io::Result<Vec<(usize, Epd)>> {
-    let all: Vec<_> = records(path)?.collect::<io::Result<_>>()?;
-    if all.is_empty() {
-        return Err(files::naming(path)(io::Error::new(
-            io::ErrorKind::InvalidData,
-            "it holds no positions",
-        )));
-    }
-    Ok(all)
+pub fn read_all(path: &Path) -> io::Result<Vec<Record>> {
+    let all: Vec<_> = records(path)?.collect::<Result<_, _>>().map_err(io::Error::other)?;
+    if all.is_empty() { Err(no_positions(path)) } else { Ok(all) }
 }
 
 fn is_blank(line: &str) -> bool {
@@ -136,6 +197,21 @@ mod tests {
     }
 
     #[test]
+    fn a_missing_semicolon_is_made_up_for() {
+        for (tail, expected) in [
+            (
+                "bm Nxg5 id \"a b\" c4 \"x\"",
+                &[&["bm", "Nxg5"][..], &["id", "a b"], &["c4", "x"]][..],
+            ),
+            ("id a bm c4 c3", &[&["id", "a"], &["bm", "c4", "c3"]]),
+            ("D1 5 D2 20", &[&["D1", "5"], &["D2", "20"]]),
+            ("c0 here I am not", &[&["c0", "here", "I", "am", "not"]]),
+        ] {
+            assert_eq!(Epd::parse(&format!("{BOARD} {tail}")).unwrap().operations, expected);
+        }
+    }
+
+    #[test]
     fn counters_are_kept_however_they_are_written() {
         for tail in [" 7 42", " 7 42;", " 7 42 ;D1 5", " 7 42 bm Nxg5", " hmvc 7; fmvn 42;"] {
             assert_eq!(
@@ -154,8 +230,11 @@ mod tests {
 
         #[test]
         fn no_tail_changes_the_board(tail in "[ ;][\\PC;\" ]{0,40}") {
-            if let Ok(epd) = Epd::parse(&format!("{BOARD}{tail}")) {
-                prop_assert!(epd.position.fen().starts_with(BOARD));
+            // Only a number, which is a counter, can be out of range.
+            let is_counter = tail.trim_start().starts_with(|first: char| first.is_ascii_digit() || first == '-');
+            match Epd::parse(&format!("{BOARD}{tail}")) {
+                Ok(epd) => prop_assert!(epd.position.fen().starts_with(BOARD)),
+                Err(error) => prop_assert!(is_counter, "{}", error),
             }
         }
     }

@@ -1,8 +1,7 @@
 //! Long algebraic notation: two squares, and a letter for a promotion.
 
-use super::MoveError;
-use crate::chess::{Castling, Move, PieceKind, Position, Square, Variant};
-use crate::files::excerpt;
+use super::description::read_bare_move;
+use crate::chess::{Castling, Move, Position, Square, Variant};
 
 /// Writes a move as UCI does. Castling is `e1g1` in standard chess and `e1h1` in Chess960, or
 /// wherever king and rook do not start on their standard squares.
@@ -15,28 +14,11 @@ pub fn lan(mv: Move, variant: Variant) -> String {
     text
 }
 
-pub(crate) fn parse_lan(position: &Position, text: &str) -> Result<Move, MoveError> {
-    let (from, to, promotion) = split(text).ok_or_else(|| MoveError::Malformed(excerpt(text)))?;
-    // A king's single step is never read as castling, though in Chess960 it may land the same.
-    let castles_there =
-        |mv: Move| mv.is_castling() && Castling::of(mv).king_to == to && from.distance(to) > 1;
-    let fits = |&mv: &Move| {
-        mv.from() == from && mv.promotion() == promotion && (mv.to() == to || castles_there(mv))
-    };
-    position
-        .legal_move_list()
-        .into_iter()
-        .find(fits)
-        .ok_or_else(|| MoveError::Illegal(excerpt(text)))
-}
-
-fn split(text: &str) -> Option<(Square, Square, Option<PieceKind>)> {
-    let promotion = match text.get(4..)?.as_bytes() {
-        [] => None,
-        &[letter] => Some(PieceKind::from_letter(letter.into())?),
-        _ => return None,
-    };
-    Some((Square::from_name(text.get(..2)?)?, Square::from_name(text.get(2..4)?)?, promotion))
+/// Reads a move that must be in this notation, as an engine's must.
+pub(crate) fn parse_lan(position: &Position, text: &str) -> Option<Move> {
+    let is_square = |at: usize| text.get(at..at + 2).and_then(Square::from_name).is_some();
+    (text.len() <= 5 && is_square(0) && is_square(2))
+        .then(|| read_bare_move(position, text).ok())?
 }
 
 /// Perft's count under each move, one to a line and then a blank line, as other engines print it.

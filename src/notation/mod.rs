@@ -11,16 +11,20 @@
 //! # Ok::<(), notation::MoveError>(())
 //! ```
 
+mod decorations;
+mod description;
 pub(crate) mod epd;
 mod lan;
 pub(crate) mod pgn;
+mod positions;
 mod san;
 
 pub use lan::lan;
 pub use san::san;
 
 pub(crate) use lan::{divided_counts, parse_lan};
-pub(crate) use san::{numbered_line, parse_san};
+pub(crate) use positions::read_positions;
+pub(crate) use san::numbered_line;
 
 use crate::chess::{Game, Move, Position};
 use crate::files::excerpt;
@@ -38,14 +42,36 @@ pub enum MoveError {
     /// Several legal moves fit it.
     #[error("{0} is ambiguous")]
     Ambiguous(String),
+    /// Its letter means a pawn in English and a knight in Dutch, and a knight could make the move.
+    #[error("{0} may be a pawn's move, or in Dutch a knight's; piece letters must be English")]
+    Foreign(String),
 }
 
-/// Reads a move in either notation. Castling may be `e1g1`, `e1h1` or `O-O`.
+/// Reads a move in either notation, with any marks after it. Castling may be `e1g1`, `e1h1` or `O-O`.
 pub fn parse_move(position: &Position, text: &str) -> Result<Move, MoveError> {
-    match parse_lan(position, text) {
-        Err(MoveError::Malformed(_)) => parse_san(position, text),
-        other => other,
+    let (bare, _) = decorations::undecorated(text);
+    description::read_bare_move(position, bare).map_err(|error| error.about(text))
+}
+
+impl MoveError {
+    fn about(mut self, whole: &str) -> MoveError {
+        let (MoveError::Malformed(text)
+        | MoveError::Illegal(text)
+        | MoveError::Ambiguous(text)
+        | MoveError::Foreign(text)) = &mut self;
+        *text = excerpt(whole);
+        self
     }
+}
+
+/// Whether a word stands for a pass.
+pub(crate) fn is_null_move(word: &str) -> bool {
+    matches!(word, "--" | "Z0" | "0000" | "@@@@" | "<>")
+}
+
+/// Whether a word is only marks, such as the `+` of `Rd8 +`.
+pub(crate) fn is_decoration(word: &str) -> bool {
+    decorations::undecorated(word).0.is_empty()
 }
 
 /// A fault in a list of moves.
@@ -57,7 +83,7 @@ pub(crate) struct MoveListError {
     fen: String,
 }
 
-/// Plays moves in either notation. Move numbers among them are passed over.
+/// Plays the list of moves that a program sent. Move numbers among them are passed over.
 pub(crate) fn play_moves<'a>(
     game: &mut Game,
     words: impl IntoIterator<Item = &'a str>,

@@ -2,6 +2,8 @@
 //! typed reports become text again.
 
 mod console;
+#[cfg(fuzzing)]
+pub mod fuzzing;
 mod throttle;
 mod uci;
 mod xboard;

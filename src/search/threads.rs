@@ -112,7 +112,7 @@ pub(crate) fn search(
                 findings
             };
             // A helper that cannot start makes the search weaker, not wrong.
-            thread::Builder::new().spawn_scoped(scope, run).ok()
+            crate::threads::spawn_scoped(scope, run).ok()
         };
         let running: Vec<_> = helpers.iter_mut().filter_map(help).collect();
         let own = searcher.deepen();

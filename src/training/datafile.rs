@@ -148,8 +148,8 @@ pub fn read_frames(
 mod tests {
     use super::*;
     use crate::chess::Color;
+    use crate::chess::GameResult;
     use crate::chess::testing::random_game;
-    use crate::notation::pgn::GameResult;
     use crate::score::Score;
 
     fn record(seed: u64) -> GameRecord {

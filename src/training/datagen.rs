@@ -11,9 +11,9 @@ use super::endings::random_ending;
 use super::record::GameRecord;
 use crate::arena::adjudication::Adjudication;
 use crate::arena::openings::{Fairness, double_chess960, random_opening};
+use crate::chess::GameResult;
 use crate::chess::{Game, Position};
 use crate::engine::{Engine, Limits};
-use crate::notation::pgn::GameResult;
 use crate::random::random_for;
 use crate::threads;
 

@@ -2,11 +2,14 @@
 //! fastchess and OpenBench write it.
 
 use super::record::GameRecord;
+use crate::chess::GameResult;
 use crate::notation::pgn::PgnGame;
 use crate::score::{Evaluation, WinModel};
 
 /// Well within what one stored game can hold.
 const LONGEST_RECORD: usize = 4096;
+/// No match runner calls a game won with a smaller lead, or drawn with a larger one.
+const CLEAR_LEAD: i32 = 100;
 /// `Termination` tags of games whose result says nothing about their positions.
 const FORFEITS: [&str; 5] =
     ["time forfeit", "illegal move", "rules infraction", "abandoned", "stalled connection"];
@@ -14,15 +17,12 @@ const FORFEITS: [&str; 5] =
 /// One record for each unbroken run of scored moves, so book moves drop out. An unfinished or
 /// forfeited game gives none. `model` must be the one that the scores were printed with.
 pub fn records_of(game: &PgnGame, model: &WinModel) -> Vec<GameRecord> {
-    let is_forfeit = |ending: &str| FORFEITS.iter().any(|name| name.eq_ignore_ascii_case(ending));
-    let Some(result) = game.result.filter(|_| !game.tag("Termination").is_some_and(is_forfeit))
-    else {
+    let Some(result) = game.result.filter(|&result| !is_forfeit(game, result)) else {
         return Vec::new();
     };
     let (mut records, mut position) = (Vec::new(), game.start.clone());
     let mut run: Option<GameRecord> = None;
-    for (mv, step) in game.moves().zip(&game.main_line.moves) {
-        let evaluation = step.comments.iter().find_map(|comment| evaluation_in(comment));
+    for (mv, evaluation) in game.moves().zip(evaluations(game)) {
         records
             .extend(run.take_if(|run| evaluation.is_none() || run.plies.len() == LONGEST_RECORD));
         if let Some(evaluation) = evaluation {
@@ -33,6 +33,36 @@ pub fn records_of(game: &PgnGame, model: &WinModel) -> Vec<GameRecord> {
     }
     records.extend(run);
     records
+}
+
+fn evaluations(game: &PgnGame) -> impl Iterator<Item = Option<Evaluation>> {
+    game.tree
+        .main_line()
+        .map(|id| game.tree[id].comments.iter().find_map(|comment| evaluation_in(comment)))
+}
+
+/// OpenBench strips the tag that would say so. Then a forfeit shows only as a result that neither
+/// the rules nor the last score bear out.
+fn is_forfeit(game: &PgnGame, result: GameResult) -> bool {
+    if let Some(ending) = game.tags.known("Termination") {
+        return FORFEITS.iter().any(|name| name.eq_ignore_ascii_case(ending));
+    }
+    let played = game.to_game();
+    if let Some(outcome) = played.outcome() {
+        return GameResult::of(outcome.winner()) != result;
+    }
+    let scored = played
+        .positions()
+        .zip(evaluations(game))
+        .filter_map(|(position, score)| Some((position.side_to_move(), score?)));
+    scored.last().is_some_and(|(mover, evaluation)| {
+        let foretold = match evaluation {
+            Evaluation::Centipawns(lead) if lead.abs() < CLEAR_LEAD => GameResult::Draw,
+            Evaluation::Centipawns(1..) | Evaluation::Mate(1..) => GameResult::Win(mover),
+            Evaluation::Centipawns(_) | Evaluation::Mate(_) => GameResult::Win(!mover),
+        };
+        foretold != result
+    })
 }
 
 /// The mover's score at the start of a comment: pawns as in `+0.25/12 0.1s`, or plies to mate as in
@@ -87,5 +117,18 @@ mod tests {
     fn a_game_without_a_true_result_gives_nothing() {
         assert_eq!(imported("1. e4 {+0.25} *"), []);
         assert_eq!(imported("[Termination \"Time forfeit\"]\n\n1. e4 {+0.25} 1-0"), []);
+        for (ending, is_kept) in [
+            ("{-6.00} 1-0", true),
+            ("{-6.00} 0-1", false),
+            ("{-0.20} 1-0", false),
+            ("{-0.02} 1/2-1/2", true),
+            ("{-6.00} 1/2-1/2", false),
+        ] {
+            assert_eq!(
+                !imported(&format!("1. e4 {{+0.25}} e5 {ending}")).is_empty(),
+                is_kept,
+                "{ending}"
+            );
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! One self-play game with its scores, and its bytes. `docs/formats.md` gives the layout.
 
+use crate::chess::GameResult;
 use crate::chess::{Bitboard, Color, Move, Piece, PieceKind, Position, Setup, Square};
 use crate::eval::classical::against_bare_king;
-use crate::notation::pgn::GameResult;
 use crate::score::Score;
 
 /// In the start position, a rook that may castle is written as a seventh kind of piece.

@@ -195,8 +195,8 @@ mod tests {
     use fearless_simd::Level;
 
     use super::*;
+    use crate::chess::GameResult;
     use crate::chess::testing::random_game;
-    use crate::notation::pgn::GameResult;
     use crate::score::Score;
 
     /// Random games, scored as the evaluation plus `tempo` for the side to move.

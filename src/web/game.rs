@@ -5,9 +5,11 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::{Refusal, bad_request};
+use crate::chess::GameResult;
 use crate::chess::{ARRANGEMENTS, Color, Game, Position, Variant};
 use crate::files;
-use crate::notation::pgn::{GameResult, PgnGame, PgnMove, PgnReader};
+use crate::notation::epd::Epd;
+use crate::notation::pgn::{NodeId, PgnGame, PgnReader};
 use crate::notation::{lan, play_moves};
 
 const MOST_PLIES: usize = 2000;
@@ -61,11 +63,10 @@ impl SentGame {
         }
         let loses = |loser: Color, how: &str| (GameResult::Win(!loser), format!("{loser} {how}"));
         let flags = |loser: Color| {
-            let can_mate = game.position().board().men(!loser).has_several();
-            if can_mate {
+            if !game.position().board().cannot_mate(!loser) {
                 loses(loser, "loses on time")
             } else {
-                (GameResult::Draw, format!("{loser} is out of time, but a bare king cannot win"))
+                (GameResult::Draw, format!("{loser} is out of time, but {} cannot mate", !loser))
             }
         };
         Some(match self.ending? {
@@ -88,9 +89,9 @@ impl SentGame {
             .iter()
             .filter(|(name, _)| is_name(name))
             .take(100)
-            .for_each(|(name, value)| pgn.set_tag(name, value));
+            .for_each(|(name, value)| pgn.tags.set(name, value));
         pgn.set_result(self.verdict(game).map(|(result, _)| result));
-        pgn.main_line.moves = game.moves().iter().map(|&mv| PgnMove::new(Some(mv))).collect();
+        pgn.tree.add_line(NodeId::ROOT, game.moves());
         pgn
     }
 
@@ -106,18 +107,18 @@ pub async fn chess960() -> Json<SentGame> {
 
 /// Reads a FEN, or the main line of the first game of a PGN.
 pub async fn import(body: axum::body::Bytes) -> Result<Json<SentGame>, Refusal> {
-    let head = files::decode(&body);
-    if head.split_whitespace().next().is_some_and(|word| word.matches('/').count() >= 3) {
-        let position = Position::from_fen(&head)
+    let text = std::io::read_to_string(files::decode(&body[..])).map_err(bad_request)?;
+    let first_word = text.split_whitespace().next().unwrap_or("");
+    if first_word.matches('/').count() >= 3 && !first_word.contains(':') {
+        let epd = Epd::parse(text.trim().lines().next().unwrap_or(""))
             .map_err(|error| bad_request(format_args!("Bad FEN: {error}.")))?;
-        return Ok(Json(SentGame::starting_at(&position)));
+        return Ok(Json(SentGame::starting_at(&epd.position)));
     }
-    let text = files::widen_to_utf8(&body[..]).map_err(bad_request)?;
-    let pgn = PgnReader::new(text, "PGN")
+    let pgn = PgnReader::new(text.as_bytes(), "PGN")
         .next()
         .ok_or_else(|| bad_request("There is no FEN or game in that text."))?
         .map_err(bad_request)?;
-    if pgn.moves().count() < pgn.main_line.moves.len() {
+    if pgn.moves().count() < pgn.tree.main_line().count() {
         return Err(bad_request("The game has a null move, which the board cannot play."));
     }
     let ending = |result: GameResult| {
@@ -128,7 +129,7 @@ pub async fn import(body: axum::body::Bytes) -> Result<Json<SentGame>, Refusal> 
         fen: Some(pgn.start.fen()),
         moves: pgn.moves().map(|mv| lan(mv, Variant::Chess960)).collect(),
         ending: pgn.result.map(ending),
-        tags: pgn.tags,
+        tags: pgn.tags.0,
     };
     sent.replay().map(|_| Json(sent))
 }

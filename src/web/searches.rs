@@ -5,7 +5,6 @@ use std::convert::Infallible;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::task::{Context, Poll};
-use std::thread;
 use std::time::Duration;
 
 use axum::Json;
@@ -19,10 +18,11 @@ use tokio::sync::{Semaphore, mpsc};
 use super::game::SentGame;
 use super::view::move_json;
 use super::{Refusal, bad_request};
-use crate::analysis::review::{Review, Reviewer};
+use crate::analysis::review::{Review, Reviewer, Stretch};
 use crate::analysis::{after_pass, line_json};
 use crate::chess::{Game, Position};
 use crate::engine::{Bound, Clock, Engine, Limits, Line, Progress, Report, Signals, TOP_LEVEL};
+use crate::threads;
 
 const MOVE_TIME: Duration = Duration::from_millis(1500);
 const LONGEST_CLOCK_MOVE: Duration = Duration::from_secs(20);
@@ -96,7 +96,7 @@ fn stream(
         work(&mut engine, &signals, &|update| drop(sender.send(format!("{update}\n"))));
         drop(slot);
     };
-    thread::Builder::new().spawn(run).map_err(unavailable)?;
+    threads::spawn(run).map_err(unavailable)?;
     Ok(Body::from_stream(updates))
 }
 
@@ -171,10 +171,12 @@ pub async fn review(
     stream(slots, &[], move |engine, signals, send| {
         let mut done = 0;
         let mut reviewer = Reviewer { engine, limits: &Limits::nodes(REVIEW_NODES), signals };
-        let moves = reviewer.review(&pgn, 0..usize::MAX, || {
+        let mut on_move = || {
             done += 1;
             send(json!({ "done": done }));
-        });
+        };
+        let stretches = Stretch::all_of(&pgn, usize::MAX).into_iter();
+        let moves = stretches.flat_map(|stretch| reviewer.review(stretch, &mut on_move)).collect();
         let review = Review::new(pgn, moves);
         let mut value = review.json();
         for (index, step) in review.moves.iter().flatten().enumerate() {

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::support::{BINARY, failure, output};
 
-const GAME: &str = "[White \"<b>A & B</b>\"]\n[Custom \"kept\"]\n\n1. e4 {[%clk 0:03:00] [%eval 9.99]} e5 (1... c5) 2. Bc4 Nc6 3. Qh5 Nf6 {<script>} 4. Qxf7# 1-0\n\n";
+const GAME: &str = "[White \"<b>A & B</b>\"]\n[Custom \"kept\"]\n\n1. e4 {[%clk 0:03:00] [%eval 9.99]} e5 (1... c5) 2. Bc4 Nc6 3. Qh5 Nf6 {[%clk 0:02:00] <script>} 4. Qxf7# 1-0\n\n";
 
 fn json_lines(text: &str) -> Vec<Value> {
     text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
@@ -44,7 +44,7 @@ fn analyse_reads_positions_from_standard_input_and_names_a_bad_one() {
     let mut command = assert_cmd::Command::new(BINARY);
     let run = command
         .args(["analyse", "--json", "--nodes", "3000"])
-        .write_stdin("r5k1/8/8/8/8/8/5PPP/6K1 b\r\nnonsense\r\nk7/1Q6/1K6/8/8/8/8/8 b\r\n")
+        .write_stdin("r5k1/8/8/8/8/8/5PPP/6K1 b\r\nnonsense w id x\r\nk7/1Q6/1K6/8/8/8/8/8 b\r\n")
         .output()
         .unwrap();
     let results = json_lines(str::from_utf8(&run.stdout).unwrap());
@@ -52,14 +52,16 @@ fn analyse_reads_positions_from_standard_input_and_names_a_bad_one() {
         (&results[0]["lines"][0]["score"]["mate"], &results[0]["lines"][0]["san"][0]),
         (&(-1).into(), &"Ra1#".into())
     );
-    assert_eq!(results[1]["outcome"], "White mates");
+    assert_eq!((&results[1]["line"], &results[1]["id"]), (&2.into(), &"x".into()));
+    assert!(results[1]["error"].is_string() && results[0].get("error").is_none());
+    assert_eq!((&results[2]["line"], &results[2]["outcome"]), (&3.into(), &"White mates".into()));
     assert!(!run.status.success() && String::from_utf8_lossy(&run.stderr).contains("line 2"));
 }
 
 #[test]
 fn a_suite_checks_best_moves_moves_to_avoid_and_mates() {
     let folder = tempfile::tempdir().unwrap();
-    let lines = ["bm Rd8+; id \"a; b\";", "am Rd8+;", "dm 2;", "bm #1;"]
+    let lines = ["bm Rd8 + id \"a; b\";", "am Rd8 ? ;", "dm 2;\0", "bm #1;"]
         .map(|wanted| format!("r5k1/5ppp/8/8/8/8/3R1PPP/3R2K1 w - - {wanted}\n"));
     fs::write(folder.path().join("s.epd"), lines.concat()).unwrap();
     let results = json_lines(&output(folder.path(), &["suite", "s.epd", "--depth", "8", "--json"]));
@@ -77,13 +79,13 @@ fn a_review_adds_its_findings_and_keeps_everything_else() {
     fs::write(folder.path().join("in.pgn"), GAME).unwrap();
     let reviewed =
         output(folder.path(), &["review", "in.pgn", "--nodes", "5000", "--html", "out.html"]);
-    let flat = reviewed.replace('\n', " ");
+    let flat = reviewed.split_whitespace().collect::<Vec<_>>().join(" ");
     for expected in [
         "[Custom \"kept\"]",
         "[BlackAccuracy",
         "[%clk 0:03:00]",
         "( 1... c5 )",
-        "Nf6 $4 { [%eval #1] } { <script> } { Blunder: allows mate in 1. } ( 3... ",
+        "Nf6 $4 { [%eval #1] } { [%clk 0:02:00] <script> } { Blunder: allows mate in 1. } ( 3... ",
         "Qxf7# 1-0",
     ] {
         assert!(flat.contains(expected), "{expected}: {reviewed}");

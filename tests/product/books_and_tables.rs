@@ -157,10 +157,14 @@ mod syzygy {
             tables().display()
         ));
         assert!(castling.contains("tbhits 0"), "{castling}");
+        // No game has two pawns giving check. The rook could take one, but only the king may move.
+        assert!(search(&tables(), "", "8/8/8/8/8/1k5p/2R2p1p/6K1 w").contains("bestmove g1"));
+        // The root is not ranked, so the loss is found further down and is worth a little less.
+        let four_men = search(&tables(), "", "8/8/8/8/8/1k6/5p1p/6K1 w");
         assert!(
-            search(&tables(), "", "8/8/8/8/8/1k5p/2R2p1p/6K1 w - - 0 1").contains("bestmove g1")
+            four_men.contains("score cp -1999") || four_men.contains("score mate -"),
+            "{four_men}"
         );
-        assert!(search(&tables(), "", "8/8/8/8/8/1k6/5p1p/6K1 w - - 0 1").contains("bestmove g1"));
     }
 
     #[test]

@@ -118,3 +118,26 @@ fn games_of_format_version_1_still_read() {
     let text = output(Path::new("."), &["data", &sample("games-v1.cpg"), "--text"]);
     assert_eq!(text, fs::read_to_string(sample("games-v1.txt")).unwrap());
 }
+
+#[test]
+fn a_count_beyond_64_bits_is_refused() {
+    let arguments = ["perft", "20", "--fen", "k7/8/8/8/8/8/8/KQ6 w", "--hash", "128"];
+    assert!(failure(Path::new("."), &arguments).contains("64 bits"));
+}
+
+#[test]
+fn genfens_takes_a_book_of_either_kind_and_further_words() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(
+        folder.path().join("my book.pgn"),
+        "[FEN \"4k3/pppp4/8/8/8/8/PPPP4/4K3 w\"]\n1. a3 *",
+    )
+    .unwrap();
+    for (book, has_queens) in [("None randmoves=4", true), ("my book.pgn more", false)] {
+        let text = output(folder.path(), &[&format!("genfens 3 seed 1 book {book}"), "quit"]);
+        assert_eq!(
+            (text.matches("info string genfens ").count(), text.contains('Q')),
+            (3, has_queens)
+        );
+    }
+}

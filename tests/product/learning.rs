@@ -1,30 +1,9 @@
 //! `caponier learn`, and what `train` does with a checkpoint.
 
 use std::fs;
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Child;
 
-use crate::support::{BINARY, PATIENCE, failure, output, sample};
-
-fn words(command: &str) -> Vec<&str> {
-    command.split(' ').collect()
-}
-
-/// Starts a command, and returns once `is_under_way` holds.
-fn start(folder: &Path, command: &str, is_under_way: impl Fn() -> bool) -> Child {
-    let child = Command::new(BINARY)
-        .current_dir(folder)
-        .args(words(command))
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    let started = Instant::now();
-    while !is_under_way() && started.elapsed() < PATIENCE {
-        std::thread::sleep(Duration::from_millis(2));
-    }
-    child
-}
+use crate::support::{failure, output, sample, start_and_wait, words};
 
 fn kill(mut child: Child) {
     child.kill().unwrap();
@@ -37,13 +16,15 @@ fn learning_goes_on_after_a_kill_in_any_stage_and_takes_in_other_games() {
     let (here, run) = (folder.path(), folder.path().join("run"));
     let learn = "learn run --nodes 20 --minutes 0.001 --games 2 --threads 1 --hours";
     let journal = || fs::read_to_string(run.join("journal.json")).unwrap_or_default();
-    let first = start(here, "learn run --hours 1 --threads 1", || run.join("rounds.svg").exists());
+    let first = start_and_wait(here, &words("learn run --hours 1 --threads 1"), || {
+        run.join("rounds.svg").exists()
+    });
     assert!(failure(here, &words("learn run --hours 1")).contains("another run"));
     kill(first);
     fs::copy(sample("games-v1.cpg"), run.join("games/elsewhere.cpg")).unwrap();
     fs::write(run.join("games/notes.txt"), "no games").unwrap();
     for stage in ["\"stage\":\"training\"", "\"stage\":\"match\""] {
-        kill(start(here, &format!("{learn} 1"), || journal().contains(stage)));
+        kill(start_and_wait(here, &words(&format!("{learn} 1")), || journal().contains(stage)));
     }
     let table = output(here, &words(&format!("{learn} 0.00001")));
     assert!(
@@ -80,7 +61,7 @@ fn a_checkpoint_is_resumed_only_by_the_run_that_wrote_it() {
         );
     }
     let train = |rest: &str| format!("train -o n.nnue --epochs 40 --threads 1 {rest}");
-    kill(start(here, &train("a.cpg"), || here.join("n.nnue.checkpoint").exists()));
+    kill(start_and_wait(here, &words(&train("a.cpg")), || here.join("n.nnue.checkpoint").exists()));
     for (rest, cause) in [
         ("b.cpg", "other games"),
         ("a.cpg --warm-start", "another start"),

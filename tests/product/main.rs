@@ -6,6 +6,7 @@ mod commands;
 mod layering;
 mod learning;
 mod matches;
+mod outputs;
 mod rules;
 mod shipping;
 mod support;

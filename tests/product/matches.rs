@@ -74,6 +74,19 @@ fn a_match_that_cannot_be_what_was_asked_does_not_start() {
     );
 }
 
+#[test]
+fn a_clock_may_have_periods_and_openings_may_be_games() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("o.pgn"), "1. f3 e5 2. g4 *").unwrap();
+    let flags = crate::support::words("--tc 40/1:00 --games 2 --openings o.pgn --pgn g.pgn");
+    assert!(
+        output(folder.path(), &[&["match", BINARY, BINARY][..], &flags].concat())
+            .contains("won 1, drawn 0, lost 1")
+    );
+    let pgn = fs::read_to_string(folder.path().join("g.pgn")).unwrap();
+    assert!(pgn.contains("40/60+0 v") && pgn.contains("2... Qh4#"), "{pgn}");
+}
+
 #[cfg(unix)]
 mod broken_engines {
     use std::os::unix::fs::PermissionsExt;
@@ -122,6 +135,18 @@ mod broken_engines {
             );
             assert!(result.contains("won 2") && result.contains(counted), "{result}");
         }
+    }
+
+    #[test]
+    fn a_flag_against_a_side_that_cannot_mate_is_a_draw_and_still_a_fault() {
+        let folder = tempfile::tempdir().unwrap();
+        write_engine(folder.path(), "sleep 0.2; echo bestmove e1e2");
+        fs::write(folder.path().join("o.epd"), "4k1n1/8/8/8/8/8/8/Q3K3 w").unwrap();
+        let result = output(
+            folder.path(),
+            &crate::support::words("match ./broken ./broken --tc 0.05 --games 2 --openings o.epd"),
+        );
+        assert!(result.contains("drawn 2") && result.contains("losses on time 1/1"), "{result}");
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc;
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_caponier");
 /// Only a hang takes this long.
@@ -32,6 +32,27 @@ pub fn failure(folder: &Path, arguments: &[&str]) -> String {
     let output = command(folder, arguments).output().unwrap();
     assert!(matches!(output.status.code(), Some(1 | 2)), "{output:?}");
     String::from_utf8(output.stderr).unwrap()
+}
+
+pub fn words(command: &str) -> Vec<&str> {
+    command.split(' ').collect()
+}
+
+/// Starts a command, and returns once `is_under_way` holds.
+pub fn start_and_wait(folder: &Path, arguments: &[&str], is_under_way: impl Fn() -> bool) -> Child {
+    let mut command = Command::new(BINARY);
+    let child = command
+        .current_dir(folder)
+        .args(arguments)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .spawn()
+        .unwrap();
+    let started = Instant::now();
+    while !is_under_way() && started.elapsed() < PATIENCE {
+        thread::sleep(Duration::from_millis(2));
+    }
+    child
 }
 
 /// Everything that the engine says when `input` is piped in.

@@ -76,7 +76,7 @@ fn an_endless_search_holds_its_move_even_when_it_has_nothing_left_to_do() {
             engine.ask(&format!("position fen k7/1Q6/1K6/8/8/8/8/8 b\n{go}"), "info depth 0");
         heard += &engine.ask("isready", "readyok");
         assert!(heard.contains("score mate 0") && !heard.contains("bestmove"), "{heard}");
-        assert_eq!(engine.ask(release, "bestmove"), "bestmove 0000\n");
+        assert!(engine.ask(release, "bestmove").ends_with("time 0\nbestmove 0000\n"));
     }
 }
 
@@ -257,4 +257,12 @@ fn random_bytes_do_not_end_the_engine() {
     let mut input: Vec<u8> = (0..50_000).map(|_| random.random()).collect();
     input.extend(b"\nisready\n");
     assert!(piped(input).ends_with("\nreadyok\n"));
+}
+
+#[test]
+fn a_search_that_ended_before_ponderhit_gives_its_score_again() {
+    let mut engine = Dialogue::start();
+    engine.ask("position startpos\ngo ponder depth 2", "info depth 2");
+    let reply = engine.ask("ponderhit", "bestmove");
+    assert!(reply.starts_with("info depth 2") && reply.lines().count() == 2, "{reply}");
 }

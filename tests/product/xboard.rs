@@ -83,3 +83,35 @@ fn pondering_goes_on_after_a_hit_and_gives_way_to_a_miss() {
     assert_eq!(engine.ask("usermove h2h4\nping 2", "pong").matches("move ").count(), 1);
     engine.ask("force\nsd 99\nst 1000\ngo\n?", "move ");
 }
+
+#[test]
+fn force_cancels_the_thinking_of_commands_that_wait_in_front_of_it() {
+    assert_eq!(xboard("option OwnBook=0; st 50; go; go; force; ping 1"), "pong 1\n");
+}
+
+#[test]
+fn a_draw_by_the_opponents_move_is_claimed_and_not_played_on() {
+    let reply = xboard("new; setboard 4k3/8/8/8/8/8/8/R3K3 w - - 99 80; usermove a1a2; ping 1");
+    assert_eq!(reply, "1/2-1/2 {Draw by the fifty-move rule}\npong 1\n");
+}
+
+#[test]
+fn a_null_move_is_for_analysis_and_can_be_taken_back() {
+    assert_eq!(xboard("new; force; e2e4; usermove @@@@; d2d4; remove; e7e5; ping 1"), "pong 1\n");
+    assert_eq!(xboard("new; usermove @@@@"), "Illegal move: @@@@\n");
+}
+
+#[test]
+fn no_remark_is_made_once_they_are_rejected() {
+    assert_eq!(xboard("rejected debug; egtpath syzygy no-such-folder"), "");
+}
+
+/// On the clock that it pondered with, the move would take hours.
+#[test]
+fn the_newest_time_holds_on_a_ponder_hit() {
+    let mut engine = Dialogue::start();
+    engine.ask("xboard\nnew\noption OwnBook=0\nlevel 0 9000 0\nhard\npost\nusermove e2e4", "5 ");
+    engine.ask("?", "move ");
+    let expected = engine.ask("hint", "Hint: ").replace("Hint:", "usermove");
+    assert!(engine.ask(&format!("time 30\n{expected}"), "move ").contains("move "));
+}

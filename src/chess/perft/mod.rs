@@ -1,5 +1,6 @@
 //! Perft: the number of move sequences of a given length. Its known values prove a move generator.
 
+mod replies;
 mod table;
 mod walk;
 
@@ -11,6 +12,7 @@ use table::CountTable;
 use walk::Walk;
 
 use super::{Move, Position};
+use crate::threads;
 
 /// No count this deep would ever finish, unless the game runs out of moves first.
 pub(crate) const MAX_PERFT_DEPTH: u8 = 20;
@@ -46,17 +48,19 @@ struct Task {
 impl Perft {
     /// Zero megabytes turns hashing off.
     pub fn new(counting: Counting, threads: usize, hash_megabytes: usize) -> io::Result<Perft> {
+        threads::rehearse(threads.saturating_sub(1))?;
         let table = (hash_megabytes > 0).then(|| CountTable::new(hash_megabytes)).transpose()?;
         Ok(Perft { counting, helpers: threads.saturating_sub(1), table })
     }
 
-    /// The number of sequences of `depth` legal moves.
+    /// The number of sequences of `depth` legal moves. It stops at `u64::MAX`.
     pub fn count(&self, position: &Position, depth: u8) -> u64 {
         if depth == 0 {
             return 1;
         }
         let never = AtomicBool::new(false);
-        self.divide(position, depth, &never).into_iter().flatten().map(|(_, count)| count).sum()
+        let counts = self.divide(position, depth, &never).into_iter().flatten();
+        counts.map(|(_, count)| count).fold(0, u64::saturating_add)
     }
 
     /// The count under each legal move, or nothing if `stop` was raised first.
@@ -74,13 +78,15 @@ impl Perft {
         let walk = Walk { counting: self.counting, table: self.table.as_ref(), stop };
         let work = || {
             while let Some(task) = tasks.get(next.fetch_add(1, Relaxed)) {
-                counts[task.root_move].fetch_add(walk.count(&task.position, task.depth), Relaxed);
+                let count = walk.count(&task.position, task.depth);
+                counts[task.root_move]
+                    .update(Relaxed, Relaxed, |total| total.saturating_add(count));
             }
         };
         thread::scope(|scope| {
             for _ in 0..helpers {
-                // A helper that cannot start only leaves more tasks to the others.
-                let _ = thread::Builder::new().spawn_scoped(scope, work);
+                // They could all start in the rehearsal. One that cannot now leaves its tasks to the others.
+                let _ = threads::spawn_scoped(scope, work);
             }
             work();
         });

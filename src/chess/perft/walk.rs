@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 
+use super::replies::Replies;
 use super::{CountTable, Counting};
-use crate::chess::replies::Replies;
 use crate::chess::{Color, MoveList, Position};
 
 pub(super) struct Walk<'a> {
@@ -59,7 +59,7 @@ fn descend<S: Simd>(simd: S, walk: &Walk, position: &Position, depth: u8) -> u64
         if position.is_safe(mv) {
             let mut child = position.clone();
             position.make_on_copy(mv, &mut child);
-            total += count_cached(simd, walk, &child, depth - 1);
+            total = count_cached(simd, walk, &child, depth - 1).saturating_add(total);
         }
     }
     total

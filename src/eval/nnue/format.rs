@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
 
@@ -110,6 +111,17 @@ impl Network {
     pub fn embedded() -> io::Result<Network> {
         Network::from_bytes(EMBEDDED)
             .map_err(|error| io::Error::other(format!("the built-in network: {error}")))
+    }
+
+    /// One copy of the built-in network, for all the engines of a program.
+    pub fn shared_embedded() -> io::Result<Arc<Network>> {
+        static SHARED: OnceLock<Arc<Network>> = OnceLock::new();
+        match SHARED.get() {
+            Some(network) => Ok(network.clone()),
+            None => {
+                Network::embedded().map(|network| SHARED.get_or_init(|| Arc::new(network)).clone())
+            }
+        }
     }
 
     /// The built-in network's shape, and the checksum that its file ends with.

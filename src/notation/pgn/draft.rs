@@ -1,216 +1,287 @@
 //! A game while its tokens are still coming in. Every move is checked as it comes.
 
-use super::tokens::{Token, tagged_result};
-use super::{GameResult, PgnGame, PgnMove, Variation};
-use crate::chess::{Color, Position, Variant};
+use super::fault::{DEEPEST_NESTING, Fault, MOST_TAGS};
+use super::numbering::{MoveNumber, Numbering};
+use super::results::{self, Ending};
+use super::tags::Tags;
+use super::tokens::Token;
+use super::{GameTree, Glyph, NodeId, PgnGame};
+use crate::chess::{Color, Position};
 use crate::files::excerpt;
-use crate::notation::parse_san;
+use crate::notation::decorations::undecorated;
+use crate::notation::description::read_bare_move;
+use crate::notation::{is_null_move, parse_move};
 
-pub const DEEPEST_NESTING: usize = 64;
+/// A damaged file could have one on every line.
+const MOST_WARNINGS: usize = 8;
 
 /// The main line, or a variation that is not yet closed.
 struct OpenLine {
-    variation: Variation,
+    /// The node that the next move follows.
+    tip: NodeId,
     position: Position,
-    /// Where a variation on the last move would start.
+    /// Where a variation on the last move would start. There is none before the line's first move.
+    branch: Option<NodeId>,
     before_last_move: Position,
+    numbering: Numbering,
+    /// What has been said before the first move.
+    introduction: Vec<String>,
 }
 
 impl OpenLine {
-    fn starting_at(position: Position) -> OpenLine {
-        OpenLine { variation: Variation::default(), before_last_move: position.clone(), position }
+    fn new(tip: NodeId, position: Position, numbering: Numbering) -> OpenLine {
+        OpenLine {
+            tip,
+            before_last_move: position.clone(),
+            position,
+            branch: None,
+            numbering,
+            introduction: Vec::new(),
+        }
     }
 
-    fn play(&mut self, word: &str) -> Result<(), String> {
-        let position = &self.position;
-        let mv = match word {
-            "--" | "Z0" | "0000" | "@@@@" if position.in_check() => {
-                Err("a null move is not possible in check".to_owned())
+    fn play(&mut self, tree: &mut GameTree, text: &str) -> Result<(), Fault> {
+        let (side, number) = (self.position.side_to_move(), self.position.fullmove_number());
+        let mv = match is_null_move(text) {
+            true if self.position.in_check() => {
+                return Err(Fault::NullMoveInCheck { side, number });
             }
-            "--" | "Z0" | "0000" | "@@@@" => Ok(None),
-            _ => parse_san(position, word).map(Some).map_err(|error| error.to_string()),
+            true => None,
+            false => Some(read_bare_move(&self.position, text).map_err(|error| Fault::Move {
+                side,
+                number,
+                error,
+            })?),
         };
-        let step = PgnMove::new(mv.map_err(|cause| {
-            format!("{}'s move {}: {cause}", position.side_to_move(), position.fullmove_number())
-        })?);
         self.before_last_move.clone_from(&self.position);
-        match step.mv {
+        match mv {
             Some(mv) => self.before_last_move.make_on_copy(mv, &mut self.position),
             None => self.position = self.position.after_null_move(),
         }
-        self.variation.moves.push(step);
+        (self.branch, self.tip) = (Some(self.tip), tree.add(self.tip, mv));
+        if !self.introduction.is_empty() {
+            tree[self.tip].introduction = std::mem::take(&mut self.introduction);
+        }
         Ok(())
     }
 }
 
 #[derive(Default)]
-pub struct Draft {
-    tags: Vec<(String, String)>,
-    /// Comments that came before any move text.
-    preface: Vec<String>,
+pub(super) struct Draft {
+    pub tags: Tags,
     start: Option<Position>,
+    tree: GameTree,
     lines: Vec<OpenLine>,
-    result: Option<GameResult>,
-    has_move_text: bool,
+    /// Counted even after a fault, to find the game's end.
+    depth: usize,
+    ending: Option<Ending>,
+    pub has_move_text: bool,
     /// The first fault and its line. After it the tokens are only watched for the game's end.
-    fault: Option<(u64, String)>,
+    fault: Option<(u64, Fault)>,
+    pub warnings: Vec<(u64, Fault)>,
 }
 
 impl Draft {
-    fn tag(&self, name: &str) -> Option<&str> {
-        super::find_tag(&self.tags, name)
+    /// For moves that come with a position and no tags.
+    pub fn starting_at(start: Position) -> Draft {
+        let lines = vec![OpenLine::new(NodeId::ROOT, start.clone(), Numbering::FREE)];
+        Draft { start: Some(start), lines, has_move_text: true, ..Draft::default() }
     }
 
     pub fn players(&self) -> String {
-        let [white, black] = Color::ALL
-            .map(|color| self.tag(&color.to_string()).filter(|name| *name != "?").map(excerpt));
+        let [white, black] =
+            Color::ALL.map(|color| self.tags.known(&color.to_string()).map(excerpt));
         white.zip(black).map_or(String::new(), |(white, black)| format!(" ({white} - {black})"))
     }
 
     pub fn is_blank(&self) -> bool {
-        self.tags.is_empty() && !self.has_move_text && self.fault.is_none()
+        self.tags.0.is_empty() && !self.has_move_text && self.fault.is_none()
     }
 
     pub fn is_in_variation(&self) -> bool {
-        self.lines.len() > 1
+        self.depth > 0
     }
 
-    /// Whether this token must belong to the next game, although this one gave no result.
-    pub fn is_ended_by(&self, token: &Token) -> bool {
-        match token {
-            Token::Tag(name, _) => {
-                self.has_move_text || name == "Event" && self.tag(name).is_some()
-            }
-            Token::FirstMoveNumber => {
-                matches!(&self.lines[..], [main] if !main.variation.moves.is_empty())
-            }
-            _ => false,
+    pub fn has_ended(&self) -> bool {
+        self.ending.is_some()
+    }
+
+    /// Whether a word with the number 1 begins another game, although this one gave no result.
+    pub fn is_restarted_by(&self, number: MoveNumber, word: &str) -> bool {
+        if number.value != 1 || number.is_for_black || !self.has_move_text || self.is_in_variation()
+        {
+            return false;
         }
+        let goes_on = |main: &OpenLine| {
+            main.branch.is_none()
+                || main.position.fullmove_number() == 1 && parse_move(&main.position, word).is_ok()
+        };
+        (number.starts_line || self.tags.0.is_empty())
+            && (self.fault.is_some() || !self.lines.first().is_some_and(goes_on))
+            && parse_move(&Position::start(), word).is_ok()
     }
 
-    pub fn fail(&mut self, line: u64, cause: String) {
-        self.fault.get_or_insert((line, cause));
+    pub fn fail(&mut self, line: u64, fault: Fault) {
+        self.fault.get_or_insert((line, fault));
+    }
+
+    pub fn warn(&mut self, line: u64, fault: Fault) {
+        if self.warnings.len() < MOST_WARNINGS {
+            self.warnings.push((line, fault));
+        }
     }
 
     /// `word` is the token's text.
     pub fn add(&mut self, token: Token, word: &str, line: u64) {
-        self.has_move_text |=
-            !matches!(token, Token::Tag(..) | Token::Comment(_) | Token::Fault(_));
         match token {
-            _ if self.fault.is_none() => {
-                self.build(token, word).unwrap_or_else(|cause| self.fail(line, cause))
-            }
-            Token::Close if self.is_in_variation() => drop(self.lines.pop()),
+            Token::Open => self.depth += 1,
+            Token::Close => self.depth = self.depth.saturating_sub(1),
+            Token::End(ending) if !self.is_in_variation() => self.ending = Some(ending),
             _ => {}
         }
+        self.has_move_text |= !matches!(
+            token,
+            Token::Tag(..) | Token::MalformedTag(..) | Token::Comment(_) | Token::Fault(_)
+        );
+        if self.fault.is_none()
+            && let Err(fault) = self.build(token, word, line)
+        {
+            self.fail(line, fault);
+        }
     }
 
-    fn build(&mut self, token: Token, word: &str) -> Result<(), String> {
+    fn build(&mut self, token: Token, word: &str, line: u64) -> Result<(), Fault> {
+        if matches!(&token, Token::Tag(_, text) | Token::Comment(text) if text.contains('\u{FFFD}'))
+        {
+            self.warn(line, Fault::Garbled);
+        }
         match token {
-            Token::Tag(name, value) => self.tags.push((name, value)),
-            Token::Comment(text) if self.lines.is_empty() => self.preface.push(text),
-            Token::Comment(text) => self.line()?.variation.last_comments().push(text),
-            Token::Word => self.line()?.play(word)?,
-            Token::Glyph(glyph) => match self.line()?.variation.moves.last_mut() {
-                Some(step) => step.glyphs.push(glyph),
-                None => self.line()?.variation.comments.push(word.to_owned()),
-            },
+            Token::Word(number) => self.add_word(number, word, line)?,
+            Token::Tag(..) | Token::MalformedTag(..) if self.tags.0.len() == MOST_TAGS => {
+                return Err(Fault::ManyTags);
+            }
+            Token::Tag(name, value) => self.tags.0.push((name, value)),
+            Token::MalformedTag(name, value) => {
+                self.warn(
+                    line,
+                    Fault::MalformedTag {
+                        text: excerpt(word),
+                        name: excerpt(&name),
+                        value: excerpt(&value),
+                    },
+                );
+                self.tags.0.push((name, value));
+            }
+            Token::Comment(text) => self.add_comment(text),
+            Token::Glyph(glyph) => self.add_glyphs(&[glyph], word),
             Token::Open => self.open_variation()?,
             Token::Close => self.close_variation()?,
-            Token::End(_) if self.is_in_variation() => {
-                self.line()?.variation.last_comments().push(word.to_owned())
+            Token::End(_) if self.is_in_variation() => self.add_comment(word.to_owned()),
+            Token::End(_) => {}
+            Token::Fault(fault) => return Err(*fault),
+        }
+        Ok(())
+    }
+
+    pub fn add_comment(&mut self, text: String) {
+        match &mut self.lines[..] {
+            [] => self.tree[NodeId::ROOT].comments.push(text),
+            [_, .., variation] if variation.branch.is_none() => variation.introduction.push(text),
+            [.., line] => self.tree[line.tip].comments.push(text),
+        }
+    }
+
+    /// With no move to belong to, they are kept as text.
+    fn add_glyphs(&mut self, glyphs: &[Glyph], word: &str) {
+        match self.lines.last().filter(|line| line.branch.is_some()) {
+            Some(line) => self.tree[line.tip].glyphs.extend(glyphs),
+            None => self.add_comment(word.to_owned()),
+        }
+    }
+
+    fn add_word(
+        &mut self,
+        number: Option<MoveNumber>,
+        word: &str,
+        line_number: u64,
+    ) -> Result<(), Fault> {
+        let (text, glyphs) = undecorated(word);
+        if !text.is_empty() {
+            let is_first = self.begin_move_text()? && self.tags.known("FEN").is_none();
+            let [.., line] = &mut self.lines[..] else { return Ok(()) };
+            if let Some(late) = number.filter(|number| is_first && number.value > 1) {
+                return Err(Fault::LateStart(late.value));
             }
-            Token::End(result) => self.result = result,
-            Token::FirstMoveNumber => {}
-            Token::Fault(cause) => return Err(cause),
+            let warning =
+                number.map(|number| line.numbering.check(number, &line.position)).transpose()?;
+            line.play(&mut self.tree, text)?;
+            warning.flatten().into_iter().for_each(|warning| self.warn(line_number, warning));
+        }
+        if !glyphs.is_empty() {
+            self.add_glyphs(&glyphs, word);
         }
         Ok(())
     }
 
-    /// The innermost open line. The main one is begun when the move text is.
+    /// Opens the main line, and says whether it was not open yet.
     #[inline(always)]
-    fn line(&mut self) -> Result<&mut OpenLine, String> {
-        if self.lines.is_empty() {
-            let mut main = OpenLine::starting_at(self.start.insert(self.start_position()?).clone());
-            main.variation.comments = std::mem::take(&mut self.preface);
-            self.lines.push(main);
+    fn begin_move_text(&mut self) -> Result<bool, Fault> {
+        let is_new = self.lines.is_empty();
+        if is_new {
+            let start = self.start.insert(self.tags.start_position()?).clone();
+            let numbering = if self.tags.known("FEN").is_some() {
+                Numbering::FREE
+            } else {
+                Numbering::FROM_ONE
+            };
+            self.lines.push(OpenLine::new(NodeId::ROOT, start, numbering));
         }
-        let last = self.lines.len() - 1;
-        Ok(&mut self.lines[last])
+        Ok(is_new)
     }
 
-    fn start_position(&self) -> Result<Position, String> {
-        let name = self.tag("Variant").unwrap_or("");
-        let plain: String = name.chars().filter(char::is_ascii_alphanumeric).collect();
-        let is_known = [
-            "",
-            "standard",
-            "chess",
-            "normal",
-            "fromposition",
-            "chess960",
-            "960",
-            "fischerandom",
-            "fischerrandom",
-            "frc",
-            "dfrc",
-            "freestyle",
-        ]
-        .contains(&plain.to_ascii_lowercase().as_str());
-        if !is_known {
-            return Err(format!("the variant {:?} is not played", excerpt(name)));
-        }
-        let fen = self.tag("FEN").filter(|fen| !fen.trim().is_empty());
-        fen.map_or_else(
-            || Ok(Position::start()),
-            |fen| {
-                Position::from_fen_as(fen, Variant::Chess960)
-                    .map_err(|error| format!("bad FEN tag: {error}"))
-            },
-        )
+    fn open_variation(&mut self) -> Result<(), Fault> {
+        let line = self.lines.last().ok_or(Fault::EarlyVariation)?;
+        let variation = OpenLine::new(
+            line.branch.ok_or(Fault::EarlyVariation)?,
+            line.before_last_move.clone(),
+            line.numbering,
+        );
+        self.lines.push(variation);
+        if self.depth > DEEPEST_NESTING { Err(Fault::DeepNesting) } else { Ok(()) }
     }
 
-    fn open_variation(&mut self) -> Result<(), String> {
-        let line = self.line()?;
-        if line.variation.moves.is_empty() {
-            return Err("a variation comes before any move".to_owned());
-        }
-        let start = line.before_last_move.clone();
-        if self.lines.len() > DEEPEST_NESTING {
-            return Err(format!("variations are nested more than {DEEPEST_NESTING} deep"));
-        }
-        self.lines.push(OpenLine::starting_at(start));
+    /// What stands in brackets with no move, such as a draw offer's `(=)`, becomes a comment.
+    fn close_variation(&mut self) -> Result<(), Fault> {
+        let is_open = self.lines.len() > 1;
+        let closed = self.lines.pop_if(|_| is_open).ok_or(Fault::StrayBracket)?;
+        closed.introduction.into_iter().for_each(|text| self.add_comment(text));
         Ok(())
     }
 
-    fn close_variation(&mut self) -> Result<(), String> {
-        let closed = self
-            .is_in_variation()
-            .then(|| self.lines.pop())
-            .flatten()
-            .ok_or("a bracket closes no variation")?;
-        if let Some(step) = self.line()?.variation.moves.last_mut() {
-            step.variations.push(closed.variation);
-        }
-        Ok(())
-    }
-
-    /// The game, or its fault with the line of that.
-    pub fn finish(mut self, last_line: u64) -> Result<PgnGame, (u64, String)> {
+    /// The game, or its fault with the line of that. The warnings stay behind.
+    pub fn finish(&mut self, last_line: u64) -> Result<PgnGame, (u64, Fault)> {
         if self.is_in_variation() {
-            self.fail(last_line, "a variation is never closed".to_owned());
+            self.fail(last_line, Fault::OpenVariation);
         }
         if let Some(fault) = self.fault.take() {
             return Err(fault);
         }
-        let main_line =
-            std::mem::take(&mut self.line().map_err(|cause| (last_line, cause))?.variation);
-        let result = self.result.or(self.tag("Result").and_then(tagged_result));
+        self.begin_move_text().map_err(|fault| (last_line, fault))?;
+        let (written, tagged) =
+            (self.ending.flatten(), self.tags.get("Result").and_then(results::read).flatten());
+        if let Some((written, tagged)) =
+            written.zip(tagged).filter(|(written, tagged)| written != tagged)
+        {
+            self.warn(
+                last_line,
+                Fault::TwoResults { tag: tagged.to_string(), ending: written.to_string() },
+            );
+        }
         Ok(PgnGame {
-            tags: self.tags,
-            start: self.start.unwrap_or_else(Position::start),
-            main_line,
-            result,
+            tags: std::mem::take(&mut self.tags),
+            start: self.start.take().unwrap_or_else(Position::start),
+            tree: std::mem::take(&mut self.tree),
+            result: written.or(tagged),
         })
     }
 }

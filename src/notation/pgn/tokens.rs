@@ -1,73 +1,61 @@
 //! Splits PGN text into tokens, a line at a time.
 
-use std::io::{self, BufRead};
+use std::io::BufRead;
+use std::iter::Peekable;
 
-use super::GameResult;
-use crate::chess::Color;
+use super::fault::Fault;
+use super::numbering::MoveNumber;
+use super::results::{self, Ending};
+use super::{Glyph, tags};
 use crate::files::{Lines, MAX_LINE, excerpt};
 
 #[derive(Debug)]
-pub enum Token {
+pub(super) enum Token {
     Tag(String, String),
+    /// A line that was meant as a tag, with the name and value that can be made out.
+    MalformedTag(String, String),
     Comment(String),
     Open,
     Close,
-    /// The number 1 with one dot, after a blank line: perhaps a new game.
-    FirstMoveNumber,
-    Glyph(u8),
-    /// A move, or something that ought to be one. `Tokens::word` has its text.
-    Word,
-    End(Option<GameResult>),
-    Fault(String),
+    Glyph(Glyph),
+    /// A move with its marks, or marks alone, or something that ought to be. `Tokens::word` has it.
+    Word(Option<MoveNumber>),
+    End(Ending),
+    Fault(Box<Fault>),
 }
 
-pub struct Tokens<R> {
-    lines: Lines<R>,
+pub(super) struct Tokens<R: BufRead> {
+    lines: Peekable<Lines<R>>,
     line: String,
     /// Where in the line the last token began, and where the next one is looked for.
     start: usize,
     at: usize,
-    follows_blank_line: bool,
+    /// The last token is the first of its line, and whether a blank line has come since the one before.
+    pub starts_line: bool,
+    pub starts_paragraph: bool,
     pub line_number: u64,
     pub bytes_read: u64,
 }
 
-/// The marks that stand for glyphs, with their numbers in the standard.
-#[rustfmt::skip]
-const MARKS: [(&str, u8); 24] = [
-    ("!", 1), ("?", 2), ("!!", 3), ("??", 4), ("!?", 5), ("?!", 6), ("□", 7), ("=", 10), ("∞", 13),
-    ("⩲", 14), ("+=", 14), ("+/=", 14), ("⩱", 15), ("=+", 15), ("=/+", 15), ("±", 16), ("+/-", 16),
-    ("∓", 17), ("-/+", 17), ("+-", 18), ("+−", 18), ("-+", 19), ("−+", 19), ("N", 146),
-];
-
-fn result_of(word: &str) -> Option<Option<GameResult>> {
-    Some(match word {
-        "1-0" | "1–0" | "1:0" => Some(GameResult::Win(Color::White)),
-        "0-1" | "0–1" | "0:1" => Some(GameResult::Win(Color::Black)),
-        "1/2-1/2" | "1/2–1/2" | "½-½" | "½–½" | "1/2" | "0.5-0.5" => Some(GameResult::Draw),
-        "*" => None,
-        _ => return None,
-    })
-}
-
-/// What a `Result` tag says.
-pub fn tagged_result(value: &str) -> Option<GameResult> {
-    result_of(value.trim()).flatten()
+fn fault(fault: Fault) -> Token {
+    Token::Fault(Box::new(fault))
 }
 
 impl<R: BufRead> Tokens<R> {
     pub fn new(source: R) -> Tokens<R> {
         Tokens {
-            lines: Lines::new(source),
+            lines: Lines::new(source).peekable(),
             line: String::new(),
             start: 0,
             at: 0,
-            follows_blank_line: false,
+            starts_line: false,
+            starts_paragraph: false,
             line_number: 0,
             bytes_read: 0,
         }
     }
 
+    /// The text of the last token.
     pub fn word(&self) -> &str {
         &self.line[self.start..self.at]
     }
@@ -76,43 +64,63 @@ impl<R: BufRead> Tokens<R> {
         &self.line[self.at..]
     }
 
-    /// Whether the new line is whole. There is none at the end of the text.
-    fn next_line(&mut self) -> io::Result<Option<bool>> {
-        let Some(line) = self.lines.next().transpose()? else { return Ok(None) };
-        self.follows_blank_line = self.line.trim().is_empty();
-        self.bytes_read += line.text.len() as u64 + 1;
-        self.line_number += 1;
-        (self.line, self.start, self.at) =
-            (if line.is_too_long { String::new() } else { line.text }, 0, 0);
-        Ok(Some(!line.is_too_long))
+    /// Passes over the last token and all that follows it on its line, and returns them.
+    pub fn skip_line(&mut self) -> &str {
+        self.at = self.line.len();
+        self.word().trim_end()
     }
 
-    pub fn next(&mut self) -> io::Result<Option<Token>> {
+    /// Whether the last token closes its paragraph, with at most a comment behind it.
+    pub fn is_closing(&mut self) -> bool {
+        let rest = self.rest().trim();
+        let is_line_done = rest.is_empty()
+            || rest
+                .strip_prefix('{')
+                .is_some_and(|rest| rest.find('}').is_some_and(|end| end + 1 == rest.len()));
+        let goes_on = |text: &str| text.trim_start().starts_with(|first| first != '[');
+        is_line_done && !matches!(self.lines.peek(), Some(Ok(line)) if goes_on(&line.text))
+    }
+
+    /// Whether there is another line, or what is wrong with it.
+    fn next_line(&mut self) -> Result<bool, Fault> {
+        let Some(line) = self.lines.next().transpose().map_err(Fault::Unreadable)? else {
+            return Ok(false);
+        };
+        self.bytes_read += line.text.len() as u64 + 1;
+        self.line_number += 1;
+        (self.start, self.at) = (0, 0);
+        self.line = if line.is_too_long { String::new() } else { line.text };
+        if line.is_too_long { Err(Fault::LongLine) } else { Ok(true) }
+    }
+
+    pub fn next(&mut self) -> Option<Token> {
+        let mut number = None;
+        (self.starts_line, self.starts_paragraph) = (false, false);
         loop {
-            self.at = self.line.len() - self.rest().trim_start().len();
-            self.start = self.at;
-            let token = match self.rest().as_bytes().first() {
-                Some(b'%') if self.at == 0 => {
-                    self.at = self.line.len();
-                    None
-                }
-                None => match self.next_line()? {
-                    None => return Ok(None),
-                    Some(is_whole) => (!is_whole)
-                        .then(|| Token::Fault(format!("a line is over {MAX_LINE} bytes long"))),
+            let spaces = self.rest().len() - self.rest().trim_start_matches(is_separator).len();
+            (self.start, self.at) = (self.at + spaces, self.at + spaces);
+            match self.rest().as_bytes().first() {
+                None => match self.next_line() {
+                    Ok(false) => return None,
+                    Ok(true) if number.is_some() => {}
+                    Ok(true) => {
+                        self.starts_line = true;
+                        self.starts_paragraph |= self.line.trim_start().is_empty();
+                    }
+                    Err(error) => return Some(fault(error)),
                 },
-                Some(b'{') => Some(self.comment()?),
-                Some(b';') => Some(self.advance(
-                    self.rest().len(),
-                    Token::Comment(self.rest()[1..].trim().to_owned()),
-                )),
-                Some(b'[') => Some(self.tag()),
-                Some(b'(') => Some(self.advance(1, Token::Open)),
-                Some(b')') => Some(self.advance(1, Token::Close)),
-                Some(_) => self.symbol(),
-            };
-            if token.is_some() {
-                return Ok(token);
+                Some(b'%') if self.at == 0 => self.at = self.line.len(),
+                Some(b'a'..=b'h' | b'A'..=b'Z') => return Some(self.take_word(number)),
+                Some(b'{') => return Some(self.comment().map_or_else(fault, Token::Comment)),
+                Some(b';') => return Some(Token::Comment(self.skip_line()[1..].trim().to_owned())),
+                Some(b'[') => return Some(self.bracketed()),
+                Some(b'(') => return Some(self.advance(1, Token::Open)),
+                Some(b')') => return Some(self.advance(1, Token::Close)),
+                Some(_) => match self.result_or_glyph() {
+                    Some(token) => return Some(token),
+                    None if self.take_number(&mut number) => {}
+                    None => return Some(self.take_word(number)),
+                },
             }
         }
     }
@@ -122,101 +130,102 @@ impl<R: BufRead> Tokens<R> {
         token
     }
 
-    fn comment(&mut self) -> io::Result<Token> {
+    fn comment(&mut self) -> Result<String, Fault> {
         let mut text = String::new();
         self.at += 1;
         loop {
             let end = self.rest().find('}');
             if text.len() <= MAX_LINE {
-                text += &self.rest()[..end.unwrap_or(self.rest().len())];
-                text.push(' ');
+                text += self.rest()[..end.unwrap_or(self.rest().len())].trim();
             }
             self.at = end.map_or(self.line.len(), |end| self.at + end + 1);
             if end.is_some() {
-                let overlong = || Token::Fault(format!("a comment is over {MAX_LINE} bytes long"));
-                return Ok(if text.len() > MAX_LINE {
-                    overlong()
-                } else {
-                    Token::Comment(text.trim().to_owned())
-                });
+                text.truncate(text.trim_end().len());
+                return if text.len() > MAX_LINE { Err(Fault::LongComment) } else { Ok(text) };
             }
             // A brace left open must not swallow the games after it.
-            if self.next_line()? != Some(true) || self.line.starts_with("[Event \"") {
-                return Ok(Token::Fault("a comment is never closed".to_owned()));
+            if !self.next_line()? || self.line.starts_with("[Event \"") {
+                return Err(Fault::OpenComment);
             }
+            text.extend((!text.is_empty() && !text.ends_with(' ')).then_some(' '));
         }
     }
 
-    fn tag(&mut self) -> Token {
-        match split_tag(&self.rest()[1..]) {
-            Some((name, value, rest)) => {
-                self.advance(self.rest().len() - rest.len(), Token::Tag(name.to_owned(), value))
-            }
-            None => self.advance(
-                self.rest().len(),
-                Token::Fault(format!("{:?} is not a tag", excerpt(self.rest()))),
-            ),
-        }
-    }
-
-    /// A move, a result, a glyph, or (giving nothing) a move number.
-    fn symbol(&mut self) -> Option<Token> {
+    /// A tag, or a command such as a clock that has lost its braces.
+    fn bracketed(&mut self) -> Token {
         let rest = self.rest();
-        let is_mark = |symbol: char| symbol == '!' || symbol == '?';
-        let begins_with_mark = rest.starts_with(is_mark);
-        let ends_word = |&(at, symbol): &(usize, char)| {
-            at > 0
-                && (symbol.is_whitespace()
-                    || matches!(symbol, '{' | '(' | ')' | ';' | '[' | '$' | '*')
-                    || is_mark(symbol) != begins_with_mark)
-        };
-        let word = &rest[..rest.char_indices().find(ends_word).map_or(rest.len(), |(at, _)| at)];
-        let (length, token) = classify(word, self.follows_blank_line && self.at == 0);
-        self.at += length;
-        token
-    }
-}
-
-/// How much of `word` the token takes up, and the token unless it means nothing.
-fn classify(word: &str, opens_paragraph: bool) -> (usize, Option<Token>) {
-    if word.len() > 1 && word.as_bytes()[0].is_ascii_alphabetic() {
-        return (word.len(), (word != "e.p." && word != "ep").then_some(Token::Word));
-    }
-    if let Some(result) = result_of(word) {
-        return (word.len(), Some(Token::End(result)));
-    }
-    let after_digits = word.trim_start_matches(|symbol: char| symbol.is_ascii_digit());
-    let after_dots = after_digits.trim_start_matches(['.', '…']);
-    if after_dots.len() < after_digits.len() || after_digits.is_empty() && !word.starts_with('0') {
-        let number = &word[..word.len() - after_dots.len()];
-        return (
-            number.len(),
-            (opens_paragraph && number == "1.").then_some(Token::FirstMoveNumber),
-        );
-    }
-    let by_number = word.strip_prefix('$').and_then(|digits| digits.parse().ok());
-    let glyph = by_number.or(MARKS.iter().find(|(mark, _)| *mark == word).map(|&(_, glyph)| glyph));
-    (word.len(), Some(glyph.map_or(Token::Word, Token::Glyph)))
-}
-
-/// The name, the value and what follows the tag. Some programs do not escape a quote in a value,
-/// so only a quote in front of a bracket ends it.
-fn split_tag(text: &str) -> Option<(&str, String, &str)> {
-    let (name, quoted) = text.split_once(['"', '“'])?;
-    let name = Some(name.trim()).filter(|name| {
-        !name.is_empty()
-            && name.chars().all(|symbol| symbol.is_alphanumeric() || "_-".contains(symbol))
-    })?;
-    let (mut value, mut symbols) = (String::new(), quoted.chars());
-    loop {
-        match (symbols.next()?, symbols.as_str()) {
-            ('\\', rest) if rest.starts_with(['"', '\\']) && rest.trim_end() != "\"]" => {
-                value.extend(symbols.next())
-            }
-            ('"' | '”', rest) if rest.trim_start().starts_with(']') => {
-                return Some((name, value, &rest.trim_start()[1..]));
-            }
-            (symbol, _) => value.push(symbol),
+        if let Some(end) = rest.starts_with("[%").then(|| rest.find(']')).flatten() {
+            return self.advance(end + 1, Token::Comment(rest[..=end].to_owned()));
         }
+        if let Some((name, value, after)) = tags::split_tag(&rest[1..]) {
+            return self.advance(rest.len() - after.len(), Token::Tag(name.to_owned(), value));
+        }
+        let token = match tags::salvage_tag(&rest[1..]).filter(|_| self.starts_line) {
+            Some((name, value)) => Token::MalformedTag(name.to_owned(), value.to_owned()),
+            None => fault(Fault::Misplaced(excerpt(rest))),
+        };
+        self.advance(rest.len(), token)
     }
+
+    fn result_or_glyph(&mut self) -> Option<Token> {
+        let rest = self.rest();
+        if let Some(after_sign) = rest.strip_prefix('$') {
+            let digits = &after_sign[..after_sign.bytes().take_while(u8::is_ascii_digit).count()];
+            return Some(self.advance(1 + digits.len(), Token::Glyph(Glyph(digits.parse().ok()?))));
+        }
+        let is_move_number =
+            matches!(rest.as_bytes(), [b'2'..=b'9', ..] | [b'1', b'.' | b'0'..=b'9', ..]);
+        let (ending, after) = if is_move_number { None } else { results::split_off(rest) }?;
+        Some(self.advance(rest.len() - after.len(), Token::End(ending)))
+    }
+
+    /// Takes a move number, or the dots that follow one after a space.
+    fn take_number(&mut self, number: &mut Option<MoveNumber>) -> bool {
+        let rest = self.rest();
+        let (digits, after_digits) =
+            rest.split_at(rest.bytes().take_while(u8::is_ascii_digit).count());
+        let after_dots = after_digits.trim_start_matches(['.', '…']);
+        let dots = &after_digits[..after_digits.len() - after_dots.len()];
+        let is_for_black = dots.len() > 1;
+        match (digits.parse(), number.as_mut()) {
+            (Ok(value), _)
+                if !dots.is_empty()
+                    || !digits.starts_with('0') && !after_dots.starts_with(['-', '/', ':']) =>
+            {
+                *number = Some(MoveNumber { value, is_for_black, starts_line: self.starts_line });
+            }
+            (Err(_), Some(number)) if digits.is_empty() && !dots.is_empty() => {
+                number.is_for_black |= is_for_black
+            }
+            _ if digits.is_empty() && !dots.is_empty() => {}
+            _ => return false,
+        }
+        self.at = self.line.len() - after_dots.len();
+        true
+    }
+
+    fn take_word(&mut self, number: Option<MoveNumber>) -> Token {
+        let rest = self.rest();
+        let mut length = word_length(rest);
+        // In `a8(Q)` the brackets open no variation.
+        if let [b'(', b'Q' | b'R' | b'B' | b'N' | b'q' | b'r' | b'b' | b'n', b')', ..] =
+            rest.as_bytes()[length..]
+            && rest[..length].ends_with(['1', '8', '='])
+        {
+            length += 2 + word_length(&rest[length + 2..]);
+        }
+        self.advance(length, Token::Word(number))
+    }
+}
+
+fn is_separator(symbol: char) -> bool {
+    symbol.is_whitespace() || matches!(symbol, ',' | '\u{200B}' | '\u{FEFF}')
+}
+
+/// The first character is part of the word, whatever it is.
+fn word_length(text: &str) -> usize {
+    let ends_word = |&(_, symbol): &(usize, char)| {
+        is_separator(symbol) || matches!(symbol, '{' | '(' | ')' | ';' | '[' | '$' | '*')
+    };
+    text.char_indices().skip(1).find(ends_word).map_or(text.len(), |(at, _)| at)
 }

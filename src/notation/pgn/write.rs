@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{PgnGame, Variation};
+use super::{GameTree, NodeId, PgnGame};
 use crate::chess::{Color, Position};
 use crate::notation::san;
 
@@ -11,60 +11,95 @@ const LINE_WIDTH: usize = 79;
 /// The game, followed by the blank line that separates it from the next.
 impl fmt::Display for PgnGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (name, value) in &self.tags {
+        for (name, value) in self.exported_tags() {
             let value = value.replace('\\', "\\\\").replace('"', "\\\"").replace(['\n', '\r'], " ");
             writeln!(f, "[{name} \"{value}\"]")?;
         }
-        let mut words = Vec::new();
-        add_variation(&mut words, &self.start, &self.main_line);
-        words.push(self.result_text());
-        let mut column = LINE_WIDTH;
-        for word in words {
-            // At the start of a line, these would be taken for a tag or an escape.
-            let may_start_line = !word.starts_with(['[', '%']);
-            let width = word.chars().count();
-            let breaks = column + 1 + width > LINE_WIDTH && may_start_line;
-            write!(f, "{}{word}", if breaks { '\n' } else { ' ' })?;
-            column = if breaks { width } else { column + 1 + width };
-        }
+        let mut text = MoveText { out: f, tree: &self.tree, column: LINE_WIDTH };
+        text.comments(&self.tree[NodeId::ROOT].comments)?;
+        text.line(NodeId::ROOT, self.start.clone(), true)?;
+        text.word(&self.result_text())?;
         f.write_str("\n\n")
     }
 }
 
-fn add_variation(words: &mut Vec<String>, start: &Position, variation: &Variation) {
-    add_comments(words, &variation.comments);
-    let (mut position, mut needs_number) = (start.clone(), true);
-    for step in &variation.moves {
-        let text = step.mv.and_then(|mv| san(&position, mv)).unwrap_or_else(|| "--".to_owned());
-        words.push(match position.side_to_move() {
+struct MoveText<'a, 'f> {
+    out: &'a mut fmt::Formatter<'f>,
+    tree: &'a GameTree,
+    column: usize,
+}
+
+impl MoveText<'_, '_> {
+    fn word(&mut self, word: &str) -> fmt::Result {
+        let width = word.chars().count();
+        let (joint, column) = match self.column + 1 + width > LINE_WIDTH {
+            false => (" ", self.column + 1),
+            // At the very start of a line, these would be taken for a tag or an escape.
+            true if word.starts_with(['[', '%']) => ("\n ", 1),
+            true => ("\n", 0),
+        };
+        self.column = column + width;
+        write!(self.out, "{joint}{word}")
+    }
+
+    /// The line that follows `parent`, with its variations.
+    fn line(
+        &mut self,
+        mut parent: NodeId,
+        mut position: Position,
+        mut needs_number: bool,
+    ) -> fmt::Result {
+        let tree = self.tree;
+        while let Some(main) = tree.children(parent).next() {
+            needs_number = self.step(main, &position, needs_number)?;
+            for alternative in tree.children(parent).skip(1) {
+                self.word("(")?;
+                let is_interrupted = self.step(alternative, &position, true)?;
+                self.line(alternative, tree[alternative].applied_to(&position), is_interrupted)?;
+                self.word(")")?;
+                needs_number = true;
+            }
+            (parent, position) = (main, tree[main].applied_to(&position));
+        }
+        Ok(())
+    }
+
+    /// One move. Returns whether comments come between it and the next.
+    fn step(
+        &mut self,
+        id: NodeId,
+        position: &Position,
+        needs_number: bool,
+    ) -> Result<bool, fmt::Error> {
+        let node = &self.tree[id];
+        self.comments(&node.introduction)?;
+        let text = node.mv().and_then(|mv| san(position, mv)).unwrap_or_else(|| "--".to_owned());
+        self.word(&match position.side_to_move() {
             Color::White => format!("{}. {text}", position.fullmove_number()),
             Color::Black if needs_number => format!("{}... {text}", position.fullmove_number()),
             Color::Black => text,
-        });
-        words.extend(step.glyphs.iter().map(|glyph| format!("${glyph}")));
-        add_comments(words, &step.comments);
-        for alternative in &step.variations {
-            words.push("(".to_owned());
-            add_variation(words, &position, alternative);
-            words.push(")".to_owned());
-        }
-        needs_number = !step.comments.is_empty() || !step.variations.is_empty();
-        position = step.applied_to(&position);
+        })?;
+        node.glyphs.iter().try_for_each(|glyph| self.word(&format!("${}", glyph.0)))?;
+        self.comments(&node.comments).map(|()| !node.comments.is_empty())
     }
-}
 
-fn add_comments(words: &mut Vec<String>, comments: &[String]) {
-    for comment in comments {
-        // The format has no way to escape a closing brace.
-        let text = comment.replace('}', ")");
-        words.push("{".to_owned());
-        for word in text.split_whitespace().chain(["}"]) {
-            // A brace stays with its neighbour, and a command such as [%clk 0:01:30] stays whole.
-            let is_open = |last: &str| last == "{" || last.contains("[%") && !last.contains(']');
-            match words.last_mut().filter(|last| word == "}" || is_open(last)) {
-                Some(last) => *last += &format!(" {word}"),
-                None => words.push(word.to_owned()),
+    fn comments(&mut self, comments: &[String]) -> fmt::Result {
+        for comment in comments {
+            // The format has no way to escape a closing brace.
+            let (text, mut unit) = (comment.replace('}', ")"), "{".to_owned());
+            for word in text.split_whitespace().chain(["}"]) {
+                // A brace stays with its neighbour, and a command such as [%clk 0:01:30] stays whole.
+                let fits = unit.len() + 1 + word.len() < LINE_WIDTH;
+                if fits
+                    && (word == "}" || unit == "{" || unit.contains("[%") && !unit.contains(']'))
+                {
+                    unit = unit + " " + word;
+                } else {
+                    self.word(&std::mem::replace(&mut unit, word.to_owned()))?;
+                }
             }
+            self.word(&unit)?;
         }
+        Ok(())
     }
 }

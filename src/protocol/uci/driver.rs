@@ -8,7 +8,7 @@ use super::listener::{Order, Ticket};
 use super::reply;
 use crate::book::OpeningName;
 use crate::chess::{Counting, Game, Perft, Position};
-use crate::engine::{Engine, Notice, Progress, Report};
+use crate::engine::{Engine, Notice, Progress, Report, Signals};
 use crate::notation;
 use crate::protocol::{Console, Throttle};
 
@@ -113,7 +113,19 @@ impl Driver<'_> {
     fn go(&mut self, go: &Go, ticket: &Ticket) {
         go.faults.iter().for_each(|fault| self.complain(fault));
         let report = self.game().map(|game| self.search(&game, go, ticket));
-        ticket.signals.wait_until(|signals| !go.is_infinite() && !signals.is_pondering());
+        let (variant, shows_chances) = (self.engine.variant, self.engine.shows_chances);
+        let tell_result = || {
+            report
+                .iter()
+                .for_each(|report| self.console.send(reply::info(report, variant, shows_chances)))
+        };
+        let may_answer = |signals: &Signals| !go.is_infinite() && !signals.is_pondering();
+        // Some GUIs heed no score that came before `ponderhit`, so one that must wait comes twice.
+        if !may_answer(&ticket.signals) && !ticket.signals.is_stopped() {
+            tell_result();
+            ticket.signals.wait_until(may_answer);
+        }
+        tell_result();
         ticket.close();
         self.console.send(reply::best_move(report.as_ref(), self.engine.variant));
     }
@@ -147,7 +159,6 @@ impl Driver<'_> {
         if report.is_from_book {
             console.send("info string Book move");
         }
-        console.send(reply::info(&report, variant, shows_chances));
         report
     }
 

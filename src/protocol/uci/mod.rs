@@ -4,13 +4,13 @@
 //! wait: `stop`, `ponderhit`, `quit`, and `isready` during a search. The driver owns the engine and
 //! carries out all the others in order, searches included.
 
-mod command;
+pub(super) mod command;
 mod driver;
 mod listener;
 mod reply;
 
+use std::io;
 use std::sync::mpsc;
-use std::{io, thread};
 
 use driver::Driver;
 use listener::Listener;
@@ -18,6 +18,7 @@ use listener::Listener;
 use super::Console;
 use crate::engine::Engine;
 use crate::files::TextLine;
+use crate::threads;
 
 pub fn serve(
     engine: Engine,
@@ -27,7 +28,7 @@ pub fn serve(
     let (sender, receiver) = mpsc::channel();
     let listener = Listener::new(console.clone(), sender);
     // It is never joined: after `quit` it may be blocked reading, and ends with the process.
-    thread::Builder::new().spawn(move || listener.run(input))?;
+    threads::spawn(move || listener.run(input))?;
     Driver::new(engine, console).run(receiver);
     Ok(())
 }

@@ -33,6 +33,8 @@ pub enum Command {
     /// A move or `all`, and whether the analysis is to consider it.
     Consider(String, bool),
     SetOption(String, String),
+    /// The GUI wants no lines that start with `#`.
+    NoRemarks,
     Hint,
     Book,
     Quit,
@@ -87,6 +89,7 @@ impl Command {
             "option" => rest
                 .split_once('=')
                 .map_or_else(|| option(rest, ""), |(name, value)| option(name, value)),
+            "rejected" if rest == "debug" => Command::NoRemarks,
             "hint" => Command::Hint,
             "bk" => Command::Book,
             "quit" => Command::Quit,
@@ -148,8 +151,10 @@ mod tests {
         #![proptest_config(crate::chess::testing::seeded())]
 
         #[test]
-        fn a_time_command_is_a_setting_or_an_error(text in "(level|st|sd|nps|time)( [-+0-9:.e]{1,20}| \\PC{1,3}){0,4}") {
-            prop_assert!(matches!(parse(&text), Command::Time(_) | Command::Invalid(..)), "{}", text);
+        fn a_time_is_read_if_it_is_a_number_and_named_if_not(number in 0..100_000_u64, junk in "[g-hj-z#é]{1,6}") {
+            prop_assert_eq!(parse(&format!("st {number}")), Command::Time(Setting::PerMove(Duration::from_secs(number))));
+            let text = format!("level 0 {number}{junk} 0");
+            prop_assert_eq!(parse(&text), Command::Invalid("bad number", text));
         }
     }
 }

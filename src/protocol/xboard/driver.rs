@@ -8,12 +8,12 @@ use std::time::Instant;
 
 use super::command::Command;
 use super::thinker::Thinker;
-use super::time_control::TimeControl;
+use super::time_control::{TimeControl, still_hold};
 use super::{Event, reply};
 use crate::chess::{Color, Game, Move, Position, Variant};
 use crate::engine::{Engine, Limits, Notice, Report, Signals};
 use crate::files::excerpt;
-use crate::notation::parse_move;
+use crate::notation::{is_null_move, parse_move};
 use crate::protocol::{Console, one_line};
 
 /// What the GUI wants of the engine.
@@ -38,11 +38,18 @@ pub struct Driver<'a> {
     thinker: Thinker,
     /// Absent after a position was refused.
     game: Option<Game>,
+    /// The games that null moves broke off, for taking those back.
+    before_passes: Vec<Game>,
+    /// We have claimed a result in this position.
+    is_over: bool,
     variant: Variant,
     role: Role,
     activity: Activity,
     time: TimeControl,
+    /// Of the latest search.
+    limits: Limits,
     posts: bool,
+    remarks: bool,
     ponders: bool,
     /// The reply that our last search expects.
     expected: Option<Move>,
@@ -58,11 +65,15 @@ impl Driver<'_> {
             console,
             thinker: Thinker::new(engine, events),
             game: Some(Game::default()),
+            before_passes: Vec::new(),
+            is_over: false,
             variant: Variant::Standard,
             role: Role::Play(Color::Black),
             activity: Activity::Resting,
             time: TimeControl::default(),
+            limits: Limits::default(),
             posts: false,
+            remarks: true,
             ponders: false,
             expected: None,
             excluded: Vec::new(),
@@ -104,9 +115,12 @@ impl Driver<'_> {
     fn receive(&mut self, command: Command) {
         match command {
             Command::MoveNow if self.is_thinking() => return self.thinker.signal(Signals::stop),
-            // These take the move away from us, so it is not made.
+            // These take the move away from us, and any that a waiting command would have us make.
             Command::New | Command::Force | Command::Analyze if self.is_thinking() => {
                 self.rest();
+                while let Some(earlier) = self.waiting.pop_front() {
+                    self.obey(earlier);
+                }
                 self.role = Role::Watch;
             }
             _ => {}
@@ -122,7 +136,10 @@ impl Driver<'_> {
     fn obey(&mut self, command: Command) {
         match command {
             Command::Protover => self.console.send(reply::features()),
-            Command::Time(setting) => self.time.set(&setting),
+            Command::Time(setting) => {
+                self.time.set(&setting, self.game.as_ref().map_or(0, |game| game.moves().len()))
+            }
+            Command::NoRemarks => self.remarks = false,
             Command::Ping(number) => self.console.send(format_args!("pong {number}")),
             Command::Post(on) => self.posts = on,
             Command::Status => self.send_status(),
@@ -168,7 +185,9 @@ impl Driver<'_> {
     }
 
     fn remark(&self, text: impl Display) {
-        self.console.send(format_args!("# {}", one_line(text)));
+        if self.remarks {
+            self.console.send(format_args!("# {}", one_line(text)));
+        }
     }
 
     fn set_option(&mut self, name: &str, value: &str) {
@@ -192,13 +211,14 @@ impl Driver<'_> {
     }
 
     fn set_game(&mut self, game: Option<Game>) {
-        (self.game, self.expected, self.latest) = (game, None, None);
+        (self.game, self.expected, self.latest, self.is_over) = (game, None, None, false);
         self.excluded.clear();
     }
 
     fn new_game(&mut self) {
         self.thinker.engine().new_game();
         self.time.new_game();
+        self.before_passes.clear();
         self.variant = Variant::Standard;
         self.set_game(Some(Game::default()));
         if self.role != Role::Analyse {
@@ -210,6 +230,8 @@ impl Driver<'_> {
         let position = Position::from_fen_as(fen, self.variant)
             .inspect_err(|error| self.complain(format_args!("Illegal position: {error}")));
         self.set_game(position.ok().map(Game::new));
+        self.time.new_position();
+        self.before_passes.clear();
         // A new position is no reason to move; that takes a `go` or the opponent's move.
         if let (Role::Play(_), Some(game)) = (self.role, &self.game) {
             self.role = Role::Play(!game.position().side_to_move());
@@ -217,18 +239,26 @@ impl Driver<'_> {
     }
 
     fn take_back(&mut self, plies: usize) {
-        match self.game.clone().filter(|game| game.moves().len() >= plies) {
-            Some(mut game) => {
-                (0..plies).for_each(|_| _ = game.undo());
-                self.set_game(Some(game));
+        let earlier_plies =
+            self.before_passes.iter().rev().take(plies).map(|game| game.moves().len() + 1);
+        let Some(mut game) = self
+            .game
+            .clone()
+            .filter(|game| game.moves().len() + earlier_plies.sum::<usize>() >= plies)
+        else {
+            return self.console.send("Error (no move to take back): undo");
+        };
+        for _ in 0..plies {
+            if game.undo().is_none() {
+                game = self.before_passes.pop().unwrap_or(game);
             }
-            None => self.console.send("Error (no move to take back): undo"),
         }
+        self.set_game(Some(game));
     }
 
     fn take_the_move(&mut self) {
         let Some(game) = &self.game else { return self.complain("Illegal position") };
-        self.role = Role::Play(game.position().side_to_move());
+        (self.role, self.is_over) = (Role::Play(game.position().side_to_move()), false);
         if let Some(outcome) = game.outcome().filter(|_| !game.position().has_legal_move()) {
             self.console.send(reply::result(outcome));
         }
@@ -239,24 +269,43 @@ impl Driver<'_> {
     }
 
     fn accept_move(&mut self, text: &str, is_bare: bool) {
+        if is_null_move(text) && self.may_pass() {
+            return self.pass();
+        }
         let Some(mv) = self.read_move(text) else {
             let is_command =
                 is_bare && !text.contains(|symbol: char| symbol.is_ascii_digit() || symbol == '-');
             let kind = if is_command { "Error (unknown command)" } else { "Illegal move" };
             return self.console.send(format_args!("{kind}: {}", one_line(excerpt(text))));
         };
-        if self.activity == Activity::Pondering(mv) {
+        self.play(mv);
+        if matches!(self.role, Role::Play(_)) {
+            self.claim_result();
+        }
+        // A search that pondered on another clock starts again, and finds its work in the table.
+        let is_on_time = self
+            .game
+            .as_ref()
+            .is_some_and(|game| still_hold(&self.limits, &self.time.limits(game)));
+        if self.activity == Activity::Pondering(mv) && is_on_time && !self.is_over {
             self.thinker.signal(Signals::ponder_hit);
             self.activity = Activity::Thinking { since: Instant::now() };
         } else {
             self.rest();
         }
-        self.play(mv);
-        if matches!(self.role, Role::Play(_))
-            && self.game.as_ref().is_some_and(|game| !game.position().has_legal_move())
-        {
-            self.claim_result();
-        }
+    }
+
+    /// A null move is for analysis, never for a game.
+    fn may_pass(&self) -> bool {
+        !matches!(self.role, Role::Play(_))
+            && self.game.as_ref().is_some_and(|game| !game.position().in_check())
+    }
+
+    fn pass(&mut self) {
+        self.rest();
+        let passed = self.game.as_ref().map(|game| Game::new(game.position().after_null_move()));
+        self.before_passes.extend(self.game.take());
+        self.set_game(passed);
     }
 
     fn play(&mut self, mv: Move) {
@@ -264,9 +313,10 @@ impl Driver<'_> {
         self.set_game(game);
     }
 
-    fn claim_result(&self) {
+    fn claim_result(&mut self) {
         if let Some(outcome) = self.game.as_ref().and_then(Game::outcome) {
             self.console.send(reply::result(outcome));
+            self.is_over = true;
         }
     }
 
@@ -295,6 +345,7 @@ impl Driver<'_> {
                     Signals::default(),
                 )
             }
+            _ if self.is_over => return Ok(()),
             (Role::Play(color), _) if color == game.position().side_to_move() => (
                 Activity::Thinking { since: Instant::now() },
                 self.time.limits(&game),
@@ -307,7 +358,7 @@ impl Driver<'_> {
             _ => return Ok(()),
         };
         if !moves.is_empty() {
-            self.activity = activity;
+            (self.activity, self.limits) = (activity, limits.clone());
             self.thinker.start(game, limits, signals)?;
         }
         Ok(())

@@ -4,14 +4,14 @@
 //! stream of events: the GUI's commands from the thread that reads them, and news from the thread
 //! that searches.
 
-mod command;
+pub(super) mod command;
 mod driver;
 mod reply;
 mod thinker;
-mod time_control;
+pub(super) mod time_control;
 
+use std::io;
 use std::sync::mpsc;
-use std::{io, thread};
 
 use command::Command;
 use driver::Driver;
@@ -19,6 +19,7 @@ use driver::Driver;
 use super::Console;
 use crate::engine::{Engine, Report};
 use crate::files::TextLine;
+use crate::threads;
 
 enum Event {
     Command(Command),
@@ -38,6 +39,6 @@ pub fn serve(
     let commands =
         input.map(|line| Event::Command(Command::parse(&line))).chain([Event::InputClosed]);
     let listener = sender.clone();
-    thread::Builder::new().spawn(move || { commands }.all(|event| listener.send(event).is_ok()))?;
+    threads::spawn(move || { commands }.all(|event| listener.send(event).is_ok()))?;
     Driver::new(engine, console, sender).run(&events)
 }

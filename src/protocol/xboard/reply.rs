@@ -1,9 +1,9 @@
 //! The text of what the engine says in the XBoard protocol.
 
 use crate::book::OpeningName;
+use crate::chess::GameResult;
 use crate::chess::{Game, Move, Outcome, Position, Variant};
 use crate::engine::{Bound, EngineOption, Evaluation, Kind, Line, NAME, Report};
-use crate::notation::pgn::GameResult;
 use crate::notation::{lan, san};
 
 /// Options that the protocol has commands of its own for, or no use for.

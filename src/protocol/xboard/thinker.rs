@@ -2,12 +2,13 @@
 
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
-use std::thread::{self, JoinHandle};
+use std::thread::JoinHandle;
 
 use super::Event;
 use crate::chess::Game;
 use crate::engine::{Engine, Limits, Progress, Report, Signals};
 use crate::protocol::Throttle;
+use crate::threads;
 
 pub struct Thinker {
     engine: Arc<Mutex<Engine>>,
@@ -52,7 +53,7 @@ impl Thinker {
             let _ = events.send(Event::Finished(number));
             report
         };
-        self.running = Some((controls, thread::Builder::new().spawn(search)?));
+        self.running = Some((controls, threads::spawn(search)?));
         Ok(())
     }
 

@@ -25,6 +25,8 @@ pub enum Setting {
 
 pub struct TimeControl {
     moves: u32,
+    /// How many plies the game had when the first period began.
+    first_ply: usize,
     base: Duration,
     increment: Duration,
     per_move: Option<Duration>,
@@ -39,6 +41,7 @@ impl Default for TimeControl {
         let base = Duration::from_secs(300);
         TimeControl {
             moves: 40,
+            first_ply: 0,
             base,
             increment: Duration::ZERO,
             per_move: None,
@@ -50,11 +53,13 @@ impl Default for TimeControl {
 }
 
 impl TimeControl {
-    pub fn set(&mut self, setting: &Setting) {
+    /// The game has had so many `plies`.
+    pub fn set(&mut self, setting: &Setting, plies: usize) {
         match *setting {
             Setting::Level { moves, base, increment } => {
                 *self = TimeControl {
                     moves,
+                    first_ply: plies,
                     base,
                     increment,
                     per_move: None,
@@ -71,10 +76,17 @@ impl TimeControl {
 
     pub fn new_game(&mut self) {
         (self.remaining, self.depth, self.node_rate) = (self.base, None, None);
+        self.new_position();
+    }
+
+    pub fn new_position(&mut self) {
+        self.first_ply = 0;
     }
 
     fn moves_to_go(&self, game: &Game) -> Option<u32> {
-        (game.moves().len() as u32 / 2).checked_rem(self.moves).map(|made| self.moves - made)
+        (game.moves().len().saturating_sub(self.first_ply) as u32 / 2)
+            .checked_rem(self.moves)
+            .map(|made| self.moves - made)
     }
 
     /// Keeps our clock for the move about to be made, since pondering starts before the GUI
@@ -107,6 +119,15 @@ impl TimeControl {
     }
 }
 
+/// Whether a search that was begun with the `assumed` limits keeps to those that hold `now`. It
+/// never plans to use up its clock, so a tenth either way does not matter.
+pub fn still_hold(assumed: &Limits, now: &Limits) -> bool {
+    let Some((then, clock)) = assumed.clock.zip(now.clock) else { return assumed == now };
+    let but_for_the_time =
+        Limits { clock: Some(Clock { remaining: clock.remaining, ..then }), ..assumed.clone() };
+    but_for_the_time == *now && clock.remaining.abs_diff(then.remaining) <= then.remaining / 10
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -115,13 +136,37 @@ mod tests {
     fn the_moves_to_go_count_down_and_the_next_period_adds_its_time() {
         let (mut control, mut game, second) =
             (TimeControl::default(), Game::default(), Duration::from_secs(1));
-        control.set(&Setting::Level { moves: 2, base: 10 * second, increment: Duration::ZERO });
+        control.set(&Setting::Level { moves: 2, base: 10 * second, increment: Duration::ZERO }, 0);
         crate::notation::play_moves(&mut game, ["e4", "e5", "d4"]).unwrap();
         assert_eq!(control.limits(&game).clock.unwrap().moves_to_go, Some(1));
         control.charge(&game, 4 * second);
         assert_eq!(control.remaining, 16 * second);
-        control.set(&Setting::NodeRate(1000));
-        control.set(&Setting::PerMove(second / 2));
+        control.set(&Setting::NodeRate(1000), 3);
+        control.set(&Setting::PerMove(second / 2), 3);
         assert_eq!(control.limits(&game), Limits::nodes(500));
+    }
+
+    #[test]
+    fn a_level_in_the_middle_of_a_game_counts_its_moves_from_there() {
+        let (mut control, mut game) = (TimeControl::default(), Game::default());
+        crate::notation::play_moves(&mut game, ["e4", "e5", "d4", "d5", "c4"]).unwrap();
+        control.set(
+            &Setting::Level { moves: 3, base: Duration::from_secs(60), increment: Duration::ZERO },
+            4,
+        );
+        assert_eq!(control.limits(&game).clock.unwrap().moves_to_go, Some(3));
+    }
+
+    #[test]
+    fn a_pondered_search_goes_on_only_if_the_clock_is_much_as_it_took_it_to_be() {
+        let limits = |seconds| {
+            let mut control = TimeControl::default();
+            control.set(&Setting::Remaining(Duration::from_secs_f64(seconds)), 0);
+            control.limits(&Game::default())
+        };
+        assert_eq!(
+            [59.9, 0.3, 200.0].map(|now| still_hold(&limits(60.0), &limits(now))),
+            [true, false, false]
+        );
     }
 }

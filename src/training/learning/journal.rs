@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::arena::standings::{Played, pairs_of};
+use crate::arena::standings::{Played, count_pair};
 use crate::arena::statistics::Pentanomial;
 use crate::eval::nnue::Architecture;
 use crate::files;
@@ -108,7 +108,7 @@ impl Journal {
 
     pub fn record_game(&mut self, number: u32, played: Played) {
         self.games.insert(number, played);
-        self.present.pairs = pairs_of(&self.games);
+        count_pair(&self.games, number, &mut self.present.pairs);
     }
 
     pub fn finish_round(&mut self) {

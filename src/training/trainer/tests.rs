@@ -4,11 +4,11 @@ use std::path::Path;
 
 use super::model::Strip;
 use super::*;
+use crate::chess::GameResult;
 use crate::chess::testing::{random_game, random_plies};
 use crate::eval::Evaluator;
 use crate::eval::classical::WIN_MODEL;
 use crate::eval::nnue::Architecture;
-use crate::notation::pgn::GameResult;
 use crate::score::Score;
 use crate::training::datafile::DataWriter;
 use crate::training::record::GameRecord;

@@ -3,9 +3,9 @@
 //! Most moves change little for the opponent. So its moves are counted once as if we had passed,
 //! and after each of ours only the part that the move can have changed is counted again.
 
-use super::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
-use super::count::Counter;
-use super::{Bitboard, Board, Castling, Color, Move, Position, Rank, attacks};
+use crate::chess::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
+use crate::chess::count::Counter;
+use crate::chess::{Bitboard, Board, Castling, Color, Move, Position, Rank, attacks};
 
 pub(super) struct Replies<'a> {
     position: &'a Position,
@@ -113,4 +113,26 @@ fn near_king(board: &Board, them: Color, castling_rooks: Bitboard) -> [Bitboard;
     squares[Queen] |= diagonal | straight;
     squares[King] |= kings;
     squares
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::*;
+
+    #[test]
+    fn counting_agrees_with_listing() {
+        for (position, _) in random_plies(150) {
+            assert_eq!(position.count_legal_moves(), position.legal_moves().len(), "{position:?}");
+            let them = !position.side_to_move();
+            let replies = Replies::new(&position, them);
+            for mv in position.legal_moves() {
+                assert_eq!(
+                    replies.after(mv, them),
+                    position.after(mv).legal_moves().len(),
+                    "{position:?} {mv:?}"
+                );
+            }
+        }
+    }
 }

@@ -1,0 +1,90 @@
+//! Tag pairs, and the start position that they describe.
+
+use super::fault::Fault;
+use crate::chess::{Position, Variant};
+use crate::files::excerpt;
+
+pub(super) const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
+
+/// What programs call a game by the rules of chess or Chess960, in small letters and digits.
+#[rustfmt::skip]
+const PLAYED_VARIANTS: [&str; 27] = [
+    "", "standard", "chess", "normal", "classical", "classic", "regular", "orthodox", "fromposition", "setup",
+    "odds", "oddschess", "bullet", "lightning", "blitz", "rapid", "untimed",
+    "chess960", "960", "fischerandom", "fischerrandom", "fischerrandomchess", "frc", "dfrc", "wildfr", "freestyle",
+    "freestylechess",
+];
+
+/// Names are found in any case.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Tags(pub Vec<(String, String)>);
+
+impl Tags {
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.0
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+            .map(|(_, value)| value.as_str())
+    }
+
+    /// The value, unless it only says that it is unknown.
+    pub fn known(&self, name: &str) -> Option<&str> {
+        self.get(name).filter(|value| !value.trim_matches(['?', '.', ' ']).is_empty())
+    }
+
+    pub fn set(&mut self, name: &str, value: &str) {
+        let pair = (name.to_owned(), value.to_owned());
+        match self.0.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            Some(old) => *old = pair,
+            None => self.0.push(pair),
+        }
+    }
+
+    pub(super) fn start_position(&self) -> Result<Position, Fault> {
+        let name = self.known("Variant").unwrap_or("");
+        let plain: String = name.chars().filter(|symbol| symbol.is_alphanumeric()).collect();
+        if !PLAYED_VARIANTS.contains(&plain.to_ascii_lowercase().as_str()) {
+            return Err(Fault::Variant(excerpt(name)));
+        }
+        self.known("FEN").map_or_else(
+            || Ok(Position::start()),
+            |fen| Position::from_fen_as(fen, Variant::Chess960).map_err(Fault::Fen),
+        )
+    }
+}
+
+fn is_name(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|symbol| symbol.is_alphanumeric() || "_-".contains(symbol))
+}
+
+/// The name, the value and what follows a tag, given the text after its bracket. Some programs do
+/// not escape a quote in a value, so only a quote in front of a bracket ends it.
+pub(super) fn split_tag(text: &str) -> Option<(&str, String, &str)> {
+    let (name, quoted) = text.split_once(['"', '“'])?;
+    let name = Some(name.trim()).filter(|name| is_name(name))?;
+    let (mut value, mut symbols) = (String::new(), quoted.chars());
+    loop {
+        match (symbols.next()?, symbols.as_str()) {
+            ('\\', rest) if rest.starts_with(['"', '\\']) && !closes_line(rest) => {
+                value.extend(symbols.next())
+            }
+            ('"' | '”', rest) if rest.trim_start().starts_with(']') => {
+                return Some((name, value, &rest.trim_start()[1..]));
+            }
+            (symbol, _) => value.push(symbol),
+        }
+    }
+}
+
+fn closes_line(text: &str) -> bool {
+    text.strip_prefix("\"]").is_some_and(|rest| rest.trim_start().is_empty())
+}
+
+/// What a line that is no proper tag, such as `[White Smith]`, was meant to say.
+pub(super) fn salvage_tag(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim();
+    let (name, value) = text.split_at(text.find([' ', '\t', '"', '=', ']']).unwrap_or(text.len()));
+    let value =
+        value.trim_matches(|symbol: char| symbol.is_whitespace() || "\"'“”‘’=]".contains(symbol));
+    (name.starts_with(char::is_alphabetic) && is_name(name)).then_some((name, value))
+}
