@@ -53,17 +53,17 @@ impl Balance {
 }
 
 fn has_winning_capture(position: &Position) -> bool {
-    position.legal_moves().into_iter().any(|mv| mv.is_capture() && position.exchange_gains(mv, 1))
+    position.legal_moves().into_iter().any(|mv| mv.is_capture() && position.see_at_least(mv, 1))
 }
 
 /// What changes hands when `taken` are given for `given`, if it has a simple name.
 fn name(taken: &[PieceKind], given: &[PieceKind]) -> Option<String> {
-    let officers = |kinds: &[PieceKind]| {
+    let non_pawn_pieces = |kinds: &[PieceKind]| {
         kinds.iter().copied().filter(|&kind| kind != Pawn).collect::<Vec<_>>()
     };
     let for_pawns = ["", " for a pawn", " for two pawns"]
         .get(given.iter().filter(|&&kind| kind == Pawn).count())?;
-    Some(match (&officers(taken)[..], &officers(given)[..]) {
+    Some(match (&non_pawn_pieces(taken)[..], &non_pawn_pieces(given)[..]) {
         ([], []) => {
             (*["a pawn", "two pawns", "three pawns"].get(taken.len().checked_sub(1)?)?).to_owned()
         }

@@ -54,7 +54,7 @@ impl Board {
 
     /// This side's knights, bishops, rooks and queens.
     #[inline(always)]
-    pub fn officers(&self, color: Color) -> Bitboard {
+    pub fn non_pawn_pieces(&self, color: Color) -> Bitboard {
         self.men(color) & !(self.all(Pawn) | self.all(King))
     }
 

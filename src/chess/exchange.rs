@@ -1,4 +1,4 @@
-//! Static exchange evaluation: what a move wins if both sides then capture on its square, always
+//! Static exchange evaluation (SEE): what a move wins if both sides then capture on its square, always
 //! with their cheapest man, for as long as it pays.
 
 use super::{Bitboard, Color, Move, PieceKind, Position};
@@ -18,7 +18,7 @@ impl Position {
     }
 
     /// Whether the exchange that `mv` begins gains `threshold` or more. Pins are not considered.
-    pub(crate) fn exchange_gains(&self, mv: Move, threshold: i32) -> bool {
+    pub(crate) fn see_at_least(&self, mv: Move, threshold: i32) -> bool {
         if mv.is_castling() {
             return threshold <= 0;
         }

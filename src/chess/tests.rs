@@ -59,8 +59,8 @@ fn exchanges_have_their_exact_value() {
     ] {
         let position = position(fen);
         let mv = find_move(&position, name);
-        assert!(position.exchange_gains(mv, value), "{fen}");
-        assert!(!position.exchange_gains(mv, value + 1), "{fen}");
+        assert!(position.see_at_least(mv, value), "{fen}");
+        assert!(!position.see_at_least(mv, value + 1), "{fen}");
     }
 }
 

@@ -13,11 +13,8 @@ impl Arguments {
         const FINAL_RATE: f64 = 0.002;
 
         for parameter in crate::search::Parameters::ALL {
-            let (name, default) = (parameter.name, parameter.default);
+            let (name, default, step) = (parameter.name, parameter.default, parameter.step);
             let (min, max) = parameter.range.clone().into_inner();
-            // Some ranges reach far out so that a rule can be switched off, so the value itself
-            // bounds the step as well. Under a half, both trials would round to the same integer.
-            let step = (f64::from(max - min) / 20.0).min(f64::from(default.abs()) / 6.0).max(0.5);
             writeln!(
                 io::stdout(),
                 "{name}, int, {default}, {min}, {max}, {step:.2}, {FINAL_RATE}"

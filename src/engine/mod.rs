@@ -39,7 +39,7 @@ use crate::chess::{Game, Move, Position, Variant};
 use crate::endgame::Syzygy;
 use crate::eval::Evaluator;
 use crate::eval::nnue::Network;
-use crate::search::{self, Job, Settings, Table, Worker};
+use crate::search::{self, Job, Settings, TranspositionTable, Worker};
 
 /// The engine's name and version, as GUIs show it.
 pub(crate) const NAME: &str = concat!("Caponier ", env!("CARGO_PKG_VERSION"));
@@ -58,7 +58,7 @@ pub(crate) enum Notice {
 
 /// A chess engine, with its options and what it has learned in the present game.
 pub struct Engine {
-    table: Table,
+    table: TranspositionTable,
     hash_megabytes: usize,
     /// One for each thread.
     workers: Vec<Worker>,
@@ -85,7 +85,7 @@ impl Engine {
     pub(crate) fn with_hash(hash_megabytes: usize) -> io::Result<Engine> {
         let network = Network::shared_embedded()?;
         Ok(Engine {
-            table: Table::new(hash_megabytes)?,
+            table: TranspositionTable::new(hash_megabytes)?,
             hash_megabytes,
             workers: vec![Worker::new(Evaluator::new(Some(network.clone())))?],
             network,
@@ -175,7 +175,7 @@ impl Engine {
             syzygy: &Syzygy::default(),
         };
         self.workers[0].forget();
-        let mut own_table = Table::new(1).ok();
+        let mut own_table = TranspositionTable::new(1).ok();
         let report = search::search(
             &job,
             own_table.as_mut().unwrap_or(&mut self.table),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Engine, Notice};
 use crate::eval::Evaluator;
 use crate::eval::nnue::Network;
-use crate::search::{Table, Worker};
+use crate::search::{TranspositionTable, Worker};
 use crate::{memory, threads};
 
 impl Engine {
@@ -65,7 +65,7 @@ impl Engine {
 
     pub(super) fn set_hash(&mut self, megabytes: usize) -> io::Result<()> {
         if megabytes != self.hash_megabytes {
-            (self.table, self.hash_megabytes) = (Table::new(megabytes)?, megabytes);
+            (self.table, self.hash_megabytes) = (TranspositionTable::new(megabytes)?, megabytes);
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::{Clock, Limits, Parameters, Settings, Signals};
 
 /// What the last iteration says about how hard the move is.
-pub(super) struct Difficulty {
+pub struct Difficulty {
     /// The share of all nodes, from 0 to 1, that went into the best move.
     pub best_move_effort: f64,
     /// For how many iterations the best move has stood.
@@ -14,7 +14,7 @@ pub(super) struct Difficulty {
     pub score_drop: i32,
 }
 
-pub(super) struct Timer {
+pub struct Timer {
     started: Instant,
     /// When our own clock began to run, which is later than `started` after pondering.
     clock_started: Option<Instant>,
@@ -39,7 +39,7 @@ fn allot(clock: Clock, settings: &Settings) -> (Duration, Duration) {
     let later =
         (moves - 1.0) * (clock.increment.as_secs_f64() - settings.move_overhead.as_secs_f64());
     let bonus = if settings.may_ponder { percent(parameters.time_ponder_bonus()) } else { 0.0 };
-    let soft = (now + later).max(now / 4.0) / moves
+    let soft = (now + later).max(now * percent(parameters.time_least_share())) / moves
         * percent(parameters.time_soft_share())
         * (1.0 + bonus);
     // Living on the increment alone would leave nothing in hand for a delay outside the engine.
@@ -93,9 +93,11 @@ impl Timer {
     pub fn review(&mut self, difficulty: &Difficulty, parameters: &Parameters) {
         let effort = percent(parameters.time_effort_base())
             - percent(parameters.time_effort_weight()) * difficulty.best_move_effort;
-        let steadiness =
-            parameters.time_per_stable_iteration() * difficulty.stable_iterations.min(6);
-        let worry = 100 + (parameters.time_per_point_lost() * difficulty.score_drop).clamp(-15, 50);
+        let steadiness = parameters.time_per_stable_iteration()
+            * difficulty.stable_iterations.min(parameters.time_most_stable_iterations());
+        let worry = 100
+            + (parameters.time_per_point_lost() * difficulty.score_drop)
+                .clamp(-parameters.time_most_relief(), parameters.time_most_worry());
         let scale = effort * percent(parameters.time_unstable() - steadiness) * percent(worry);
         self.satisfied = self
             .soft

@@ -4,19 +4,19 @@
 use bytemuck::Zeroable;
 
 use super::Parameters;
-use super::history::{Merit, PieceTo};
+use super::ordering::history::{HistoryScore, PieceTo};
 use crate::chess::{Position, Structure};
 
 const SLOTS: usize = 1 << 14;
 const LIMIT: i32 = 1024;
 
 /// Our last move and the opponent's answer.
-pub(super) type LastMoves = [PieceTo; 2];
+pub type LastMoves = [PieceTo; 2];
 
 #[derive(Zeroable)]
-pub(super) struct Correction {
-    by_structure: [[[Merit<LIMIT>; 2]; SLOTS]; Structure::GROUPS],
-    by_moves: [Merit<LIMIT>; SLOTS],
+pub struct CorrectionHistory {
+    by_structure: [[[HistoryScore<LIMIT>; 2]; SLOTS]; Structure::GROUPS],
+    by_moves: [HistoryScore<LIMIT>; SLOTS],
 }
 
 #[inline(always)]
@@ -30,7 +30,7 @@ fn moves_slot([ours, theirs]: LastMoves) -> usize {
     (ours.index() * (PieceTo::COUNT + 1) + theirs.index()) % SLOTS
 }
 
-impl Correction {
+impl CorrectionHistory {
     #[inline(always)]
     pub fn of(
         &self,
@@ -57,7 +57,7 @@ impl Correction {
         parameters: &Parameters,
     ) {
         let bonus = (error.clamp(-LIMIT, LIMIT) * plies * parameters.correction_rate() / LIMIT)
-            .clamp(-LIMIT / 4, LIMIT / 4);
+            .clamp(-parameters.correction_bonus_cap(), parameters.correction_bonus_cap());
         for (group, table) in self.by_structure.iter_mut().enumerate() {
             table[slot(position, group)][position.side_to_move()].reward(bonus);
         }

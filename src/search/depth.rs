@@ -8,7 +8,7 @@ pub(crate) const MAX_DEPTH: u32 = 120;
 /// How much further to look. Extensions and reductions are fractions of a ply, and what one leaves
 /// over is carried down the line, so that small reasons add up to a ply gained or lost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Depth(i32);
+pub struct Depth(i32);
 
 impl Depth {
     pub const ZERO: Depth = Depth(0);

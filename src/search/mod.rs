@@ -1,37 +1,25 @@
 //! The search: iterative deepening over an alpha-beta tree, on any number of threads.
 //!
-//! To read it from the top, go through `threads`, `deepening`, `alpha_beta`, `move_loop` and
-//! `quiescence`. The other files each hold one idea that those call on. The search prints nothing
-//! and knows no protocol: it takes a [`Job`] and hands back typed reports.
+//! To read it from the top, go through `threads`, `root/deepening`, and then `alpha_beta`,
+//! `move_loop` and `quiescence` in `node`. The other files each hold one idea that those call on.
+//! The search prints nothing and knows no protocol: it takes a [`Job`] and hands back typed reports.
 
-mod alpha_beta;
-mod assessment;
 mod clock;
 mod correction;
-mod deepening;
 mod depth;
-mod extensions;
-mod history;
-mod king_hunt;
-mod learning;
+mod job;
 mod limits;
-mod move_loop;
-mod move_queue;
 mod node;
+mod ordering;
 mod parameters;
-mod picker;
-mod pruning;
-mod quiescence;
-mod reductions;
 mod report;
 mod root;
 mod searcher;
 mod signals;
 mod stack;
-mod table;
 mod threads;
-mod threats;
-mod trust;
+mod transposition;
+mod worker;
 
 #[cfg(test)]
 mod tests;
@@ -41,6 +29,8 @@ pub use report::{Line, Progress, Report};
 pub use signals::Signals;
 
 pub(crate) use depth::MAX_DEPTH;
+pub(crate) use job::{Job, Settings};
 pub(crate) use parameters::Parameters;
-pub(crate) use table::Table;
-pub(crate) use threads::{Job, Settings, Worker, search};
+pub(crate) use threads::search;
+pub(crate) use transposition::TranspositionTable;
+pub(crate) use worker::Worker;

@@ -36,7 +36,8 @@ pub struct Report {
     pub time: Duration,
     /// How full the transposition table is, in thousandths.
     pub hash_full: u32,
-    /// How many positions were found in the Syzygy tables.
+    /// Tablebase hits: how many positions were found in the Syzygy tables. The transposition
+    /// table has no part in it.
     pub table_hits: u64,
     /// The move comes from the opening book, and was searched only briefly for its score.
     pub is_from_book: bool,

@@ -5,32 +5,31 @@ use std::sync::atomic::Ordering::Relaxed;
 use fearless_simd::Level;
 
 use super::clock::Timer;
-use super::correction::Correction;
-use super::history::{Context, History, MoveSlots};
-use super::node::{Node, NodeKind, Searched, Stopped};
-use super::picker::Guide;
-use super::root::RootMoves;
+use super::correction::CorrectionHistory;
+use super::job::Shared;
+use super::node::{Searched, Stopped};
+use super::ordering::history::{Context, History, MoveSlots};
+use super::ordering::picker::Orderer;
+use super::ordering::threats::Threats;
+use super::root::moves::RootMoves;
 use super::stack::Stack;
-use super::threads::Shared;
-use super::threats::Threats;
-use super::{Job, Parameters, Progress, Table, Worker};
+use super::{Job, Parameters, Progress, TranspositionTable, Worker};
 use crate::chess::{Move, Position};
-use crate::endgame::built_in;
 use crate::eval::Evaluator;
-use crate::score::{Ply, Score};
+use crate::score::Ply;
 
 /// Nodes between two looks at the clock and the signals: well under a millisecond.
 const POLL_INTERVAL: u64 = 1024;
 
-pub(super) type Observer<'a> = &'a mut dyn FnMut(Progress);
+pub type Observer<'a> = &'a mut dyn FnMut(Progress);
 
-pub(super) struct Searcher<'a> {
+pub struct Searcher<'a> {
     pub job: &'a Job<'a>,
     pub shared: &'a Shared,
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     pub parameters: &'a Parameters,
     pub history: &'a mut History,
-    pub correction: &'a mut Correction,
+    pub correction: &'a mut CorrectionHistory,
     pub evaluator: &'a mut Evaluator,
     /// Only the main thread has one.
     pub observer: Option<Observer<'a>>,
@@ -54,7 +53,7 @@ impl<'a> Searcher<'a> {
     pub fn new(
         job: &'a Job,
         shared: &'a Shared,
-        table: &'a Table,
+        table: &'a TranspositionTable,
         worker: &'a mut Worker,
         observer: Option<Observer<'a>>,
     ) -> Searcher<'a> {
@@ -119,24 +118,25 @@ impl<'a> Searcher<'a> {
         self.table.prefetch(position.likely_key_after(mv));
     }
 
-    /// Counts the node that a move is about to lead to.
+    /// Counts a node, and plays the legal move to it from the node at `ply`, on `child`, which is a
+    /// copy of `position`.
     #[inline(always)]
-    pub fn count_node(&mut self) -> Searched<()> {
-        if self.nodes >= self.next_poll {
-            self.poll()?;
-        }
-        self.nodes += 1;
-        Ok(())
-    }
-
-    /// Plays a legal move from the node at `ply`, on `child`, which is a copy of `position`.
-    pub fn make_move(
+    pub fn enter(
         &mut self,
         position: &Position,
         ply: Ply,
         slots: MoveSlots,
         child: &mut Position,
-    ) {
+    ) -> Searched<()> {
+        if self.nodes >= self.next_poll {
+            self.poll()?;
+        }
+        self.nodes += 1;
+        self.make_move(position, ply, slots, child);
+        Ok(())
+    }
+
+    fn make_move(&mut self, position: &Position, ply: Ply, slots: MoveSlots, child: &mut Position) {
         self.evaluator.follow(ply, position, Some(slots.mv));
         position.make_on_copy(slots.mv, child);
         self.stack.descend(ply, Some(slots), child);
@@ -149,50 +149,19 @@ impl<'a> Searcher<'a> {
         child
     }
 
-    /// Opens a node below the root, and gives its score if the rules or the built-in endings decide it.
-    #[inline(always)]
-    pub fn settled_by_rule<K: NodeKind>(
-        &mut self,
-        position: &Position,
-        node: &Node,
-    ) -> Option<Score> {
-        if K::PV {
-            self.stack.clear_line(node.ply);
-            self.deepest_ply = self.deepest_ply.max(node.ply);
-        }
-        if self.stack.is_repetition(node.ply)
-            || position.is_drawn_by_fifty_moves()
-            || position.board().has_insufficient_material()
-        {
-            return Some(Score::DRAW);
-        }
-        if let Some(score) = built_in::probe(position, node.ply) {
-            return Some(score);
-        }
-        if node.ply >= Ply::LAST {
-            return Some(self.evaluator.evaluate(position, node.ply));
-        }
-        // No mate from here could be quicker than one that is already known.
-        let (worst, best) = (Score::mated_at(node.ply), Score::mate_at(node.ply.next()));
-        if worst >= node.beta {
-            return Some(worst);
-        }
-        (best <= node.alpha).then_some(best)
-    }
-
     #[inline(always)]
     pub fn context(&self, ply: Ply) -> Context {
         [1, 2, 4].map(|plies| self.stack.earlier_move(ply, plies))
     }
 
     #[inline(always)]
-    pub fn guide<'b>(
+    pub fn orderer<'b>(
         &'b self,
         position: &'b Position,
         threats: &'b Threats,
         context: Context,
-    ) -> Guide<'b> {
+    ) -> Orderer<'b> {
         let Searcher { ref history, parameters, level, .. } = *self;
-        Guide { position, history, parameters, threats, context, level }
+        Orderer { position, history, parameters, threats, context, level }
     }
 }

@@ -2,12 +2,12 @@
 
 use arrayvec::ArrayVec;
 
-use super::history::{MoveSlots, PieceTo};
+use super::ordering::history::{MoveSlots, PieceTo};
 use crate::chess::{FIFTY_MOVE_PLIES, Game, Key, Move, Position};
 use crate::score::{Ply, Score};
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Frame {
+pub struct Frame {
     /// The corrected static evaluation. There is none in check.
     pub eval: Option<Score>,
     pub in_check: bool,
@@ -24,7 +24,7 @@ pub(super) struct Frame {
     reversible_plies: usize,
 }
 
-pub(super) struct Stack {
+pub struct Stack {
     pub frames: [Frame; Ply::SLOTS],
     /// The keys of the game's last positions, and behind them those of the line.
     keys: Vec<Key>,

@@ -1,5 +1,6 @@
 //! Tests of the search as a whole.
 
+use super::ordering::history::{MoveSlots, PieceTo};
 use super::*;
 use crate::chess::testing::{find_move, position, random_plies};
 use crate::chess::{Game, Move};
@@ -11,7 +12,7 @@ fn run(game: &Game, limits: &Limits, settings: &Settings, threads: usize) -> Rep
         (0..threads).map(|_| Worker::new(Evaluator::new(None)).unwrap()).collect();
     let job =
         Job { game, limits, signals: &Signals::default(), settings, syzygy: &Default::default() };
-    search(&job, &mut Table::new(2).unwrap(), &mut workers, &mut |_| {})
+    search(&job, &mut TranspositionTable::new(2).unwrap(), &mut workers, &mut |_| {})
 }
 
 fn think(game: &Game, limits: &Limits) -> Report {
@@ -144,7 +145,7 @@ fn a_board_full_of_queens_is_searched_within_its_limit() {
 }
 
 #[test]
-fn several_threads_find_the_same_mate() {
+fn helpers_search_too_and_the_mate_is_the_same() {
     let report = run(
         &game("r5k1/5ppp/8/8/8/8/3R1PPP/3R2K1 w", ""),
         &Limits::depth(10),
@@ -152,4 +153,26 @@ fn several_threads_find_the_same_mate() {
         3,
     );
     assert_eq!(report.best().evaluation, Evaluation::Mate(2));
+
+    // Only a helper's own search can leave a mark in its history.
+    let mut workers = [(); 3].map(|()| Worker::new(Evaluator::new(None)).unwrap());
+    let (start, limits) = (Game::default(), Limits::nodes(400_000));
+    let job = Job {
+        game: &start,
+        limits: &limits,
+        signals: &Signals::default(),
+        settings: &Settings::default(),
+        syzygy: &Default::default(),
+    };
+    search(&job, &mut TranspositionTable::new(2).unwrap(), &mut workers, &mut |_| {});
+    for worker in &workers {
+        let history = |mv| {
+            worker.history.quiet(
+                MoveSlots::new(start.position(), mv, Default::default()),
+                [PieceTo::NONE; 3],
+                &Parameters::DEFAULT,
+            )
+        };
+        assert!(start.position().legal_moves().into_iter().any(|mv| history(mv) != 0));
+    }
 }

@@ -43,15 +43,12 @@ fn a_perft_suite_fails_on_a_wrong_count_or_a_bad_line() {
     );
 }
 
+/// The search's signature. Only a change that is meant to alter play may change it.
 #[test]
-fn bench_counts_the_same_nodes_every_time() {
-    let [first, second] = [(); 2].map(|()| output(Path::new("."), &["bench", "6"]));
-    let words =
-        |text: &str| text.lines().last().unwrap().split(' ').map(str::to_owned).collect::<Vec<_>>();
-    assert_eq!(words(&first)[..2], words(&second)[..2]);
-    assert!(
-        matches!(&words(&first)[..], [nodes, unit, _, rate] if nodes.parse::<u64>().is_ok() && unit == "nodes" && rate == "nps")
-    );
+fn the_bench_count_is_pinned() {
+    let text = output(Path::new("."), &["bench"]);
+    let words: Vec<_> = text.lines().last().unwrap().split(' ').collect();
+    assert!(matches!(words[..], ["596578", "nodes", _, "nps"]), "{text}");
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn passed(survey: &Survey, us: Color, pawn: Square, tally: &mut impl Tally) {
     );
     tally.add(us, PASSED_OWN_KING, rank, board.king(us).distance(step));
     tally.add(us, PASSED_ENEMY_KING, rank, board.king(!us).distance(step));
-    if board.officers(!us).is_empty() {
+    if board.non_pawn_pieces(!us).is_empty() {
         // The rule of the square.
         let goal = Square::new(pawn.file(), Rank::EIGHTH.relative_to(us));
         let head_start = usize::from(survey.position.side_to_move() != us);

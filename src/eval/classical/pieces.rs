@@ -17,10 +17,10 @@ pub fn count(survey: &mut Survey, us: Color, tally: &mut impl Tally) {
     // Spelled out, so that each call is compiled for its own kind of piece.
     placement(survey.board, Piece::new(us, Pawn), tally);
     placement(survey.board, Piece::new(us, King), tally);
-    officers(survey, Piece::new(us, Knight), KNIGHT_MOBILITY, tally);
-    officers(survey, Piece::new(us, Bishop), BISHOP_MOBILITY, tally);
-    officers(survey, Piece::new(us, Rook), ROOK_MOBILITY, tally);
-    officers(survey, Piece::new(us, Queen), QUEEN_MOBILITY, tally);
+    non_pawn_pieces(survey, Piece::new(us, Knight), KNIGHT_MOBILITY, tally);
+    non_pawn_pieces(survey, Piece::new(us, Bishop), BISHOP_MOBILITY, tally);
+    non_pawn_pieces(survey, Piece::new(us, Rook), ROOK_MOBILITY, tally);
+    non_pawn_pieces(survey, Piece::new(us, Queen), QUEEN_MOBILITY, tally);
     centre(survey, us, tally);
     development(survey, us, tally);
     bishops(survey.board, us, tally);
@@ -40,7 +40,7 @@ fn placement(board: &Board, Piece { color, kind }: Piece, tally: &mut impl Tally
 }
 
 #[inline(always)]
-fn officers(survey: &mut Survey, piece: Piece, mobility: Table, tally: &mut impl Tally) {
+fn non_pawn_pieces(survey: &mut Survey, piece: Piece, mobility: Table, tally: &mut impl Tally) {
     let (board, Piece { color: us, kind }) = (survey.board, piece);
     placement(board, piece, tally);
     let stuck = board.pieces(us, Pawn) & board.occupied().forward(!us);

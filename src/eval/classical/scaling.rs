@@ -16,7 +16,7 @@ impl Scale {
         let strong = if for_white > 0 { Color::White } else { Color::Black };
         let pawns = board.pieces(strong, Pawn).count() as u8;
         let (force, lead) = (force(board, strong), force(board, strong) - force(board, !strong));
-        let only_knights = board.officers(strong) == board.pieces(strong, Knight);
+        let only_knights = board.non_pawn_pieces(strong) == board.pieces(strong, Knight);
         Scale(
             match pawns {
                 0 if force <= 3 || force == 6 && only_knights => 1,
@@ -47,7 +47,7 @@ fn force(board: &Board, color: Color) -> i32 {
 fn has_only_opposite_bishops(board: &Board) -> bool {
     let bishops = board.all(Bishop);
     let is_split = |half: Bitboard| (bishops & half).count() == 1;
-    board.officers(Color::White) | board.officers(Color::Black) == bishops
+    board.non_pawn_pieces(Color::White) | board.non_pawn_pieces(Color::Black) == bishops
         && bishops.count() == 2
         && is_split(board.men(Color::White))
         && is_split(Bitboard::DARK)
@@ -60,7 +60,7 @@ fn has_useless_rook_pawns(board: &Board, strong: Color) -> bool {
         let other_colour =
             if Bitboard::DARK.contains(corner) { !Bitboard::DARK } else { Bitboard::DARK };
         (board.pieces(strong, Pawn) & !Bitboard::file(file)).is_empty()
-            && (board.officers(strong) & !(board.all(Bishop) & other_colour)).is_empty()
+            && (board.non_pawn_pieces(strong) & !(board.all(Bishop) & other_colour)).is_empty()
             && board.king(!strong).distance(corner) <= 1
     })
 }

@@ -24,10 +24,10 @@ pub fn count(survey: &Survey, us: Color, tally: &mut impl Tally) {
         | by_minors & board.straight_sliders()
         | ours.by_kind[Rook] & board.all(Queen);
     let is_our_move = usize::from(survey.position.side_to_move() == us);
-    tally.add(us, WINNING_THREATS, is_our_move, (outweighed & board.officers(!us)).count());
+    tally.add(us, WINNING_THREATS, is_our_move, (outweighed & board.non_pawn_pieces(!us)).count());
 
     let safe = !theirs.by_kind[Pawn] & (ours.once | !theirs.once);
     let pushes = board.pieces(us, Pawn).forward(us) & !board.occupied() & safe;
-    let kicked = attacks::pawns(us, pushes & !Bitboard::BACK_RANKS) & board.officers(!us);
+    let kicked = attacks::pawns(us, pushes & !Bitboard::BACK_RANKS) & board.non_pawn_pieces(!us);
     tally.add(us, PAWN_PUSH_THREAT, 0, kicked.count());
 }

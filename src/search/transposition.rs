@@ -1,4 +1,4 @@
-//! The transposition table: what earlier searches learned about a position, shared by all threads.
+//! The transposition table (TT): what earlier searches learned about a position, shared by all threads.
 //!
 //! It takes no locks. An entry is one atomic word, and its check bits are mixed with that word, so
 //! an entry torn between two writers is almost surely ignored. Its move is tested before it is played.
@@ -6,6 +6,7 @@
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::Parameters;
 use crate::chess::{Key, Move};
 use crate::cpu;
 use crate::memory::HugeSlice;
@@ -18,7 +19,7 @@ const GENERATIONS: u8 = 32;
 
 /// What is known about a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Entry {
+pub struct Entry {
     pub best_move: Option<Move>,
     /// Absent when only the evaluation was stored.
     pub result: Option<(Score, Bound)>,
@@ -113,16 +114,16 @@ impl Bucket {
     }
 }
 
-pub(crate) struct Table {
+pub(crate) struct TranspositionTable {
     buckets: HugeSlice<Bucket>,
     generation: u8,
     is_used: bool,
 }
 
-impl Table {
+impl TranspositionTable {
     /// Of at least one megabyte.
-    pub fn new(megabytes: usize) -> io::Result<Table> {
-        Ok(Table {
+    pub fn new(megabytes: usize) -> io::Result<TranspositionTable> {
+        Ok(TranspositionTable {
             buckets: HugeSlice::with_megabytes(megabytes.max(1))?,
             generation: 0,
             is_used: false,
@@ -137,52 +138,61 @@ impl Table {
     }
 
     /// Makes all present entries one search older.
-    pub(super) fn begin_search(&mut self) {
+    pub fn begin_search(&mut self) {
         self.generation = (self.generation + 1) % GENERATIONS;
         self.is_used = true;
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, key: Key) {
+    pub fn prefetch(&self, key: Key) {
         cpu::prefetch(self.buckets.slot_for(key.0));
     }
 
     #[inline(always)]
-    pub(super) fn probe(&self, key: Key, ply: Ply) -> Option<Entry> {
+    pub fn probe(&self, key: Key, ply: Ply) -> Option<Entry> {
         self.buckets.slot_for(key.0).find(key).map(|(_, packed)| packed.unpack(ply))
     }
 
     #[inline(always)]
-    pub(super) fn store(&self, key: Key, ply: Ply, mut entry: Entry) {
+    pub fn store(&self, key: Key, ply: Ply, mut entry: Entry, parameters: &Parameters) {
         let bucket = self.buckets.slot_for(key.0);
         let way = match bucket.find(key) {
-            Some((_, old)) if self.outranks(old, &entry) => return,
+            Some((_, old)) if self.outranks(old, &entry, parameters) => return,
             Some((way, old)) => {
                 entry.best_move = entry.best_move.or(Move::from_code(old.0 as u16));
                 way
             }
-            None => (0..WAYS).min_by_key(|&way| self.worth(bucket.entry(way))).unwrap_or(0),
+            None => {
+                (0..WAYS).min_by_key(|&way| self.worth(bucket.entry(way), parameters)).unwrap_or(0)
+            }
         };
         bucket.write(way, key, Packed::new(&entry, ply, self.generation));
     }
 
     /// A bound from a much shallower search does not replace what this search has already found.
     #[inline(always)]
-    fn outranks(&self, old: Packed, new: &Entry) -> bool {
+    fn outranks(&self, old: Packed, new: &Entry, parameters: &Parameters) -> bool {
         let is_exact = matches!(new.result, Some((_, Bound::Exact)));
         !is_exact
             && old.age(self.generation) == 0
-            && old.depth() > new.depth + 3 + 2 * i32::from(new.was_pv)
+            && old.depth()
+                > new.depth
+                    + parameters.tt_replace_slack()
+                    + parameters.tt_replace_pv_slack() * i32::from(new.was_pv)
     }
 
     /// Deep and recent entries are the last to be evicted.
     #[inline(always)]
-    fn worth(&self, packed: Packed) -> i32 {
-        if packed.0 == 0 { i32::MIN } else { packed.depth() - 4 * packed.age(self.generation) }
+    fn worth(&self, packed: Packed, parameters: &Parameters) -> i32 {
+        if packed.0 == 0 {
+            i32::MIN
+        } else {
+            packed.depth() - parameters.tt_plies_per_age() * packed.age(self.generation)
+        }
     }
 
     /// How many of a thousand sampled entries the present search has written.
-    pub(super) fn fullness(&self) -> u32 {
+    pub fn fullness(&self) -> u32 {
         let entries = self.buckets.iter().flat_map(|bucket| (0..WAYS).map(|way| bucket.entry(way)));
         entries
             .take(1000)
@@ -208,8 +218,13 @@ mod tests {
 
     #[test]
     fn an_entry_comes_back_whole_with_its_mate_moved_to_the_new_ply() {
-        let table = Table::new(1).unwrap();
-        table.store(Key(77), Ply::new(3), entry(9, Score::mated_at(Ply::new(8))));
+        let table = TranspositionTable::new(1).unwrap();
+        table.store(
+            Key(77),
+            Ply::new(3),
+            entry(9, Score::mated_at(Ply::new(8))),
+            &Parameters::DEFAULT,
+        );
         assert_eq!(
             table.probe(Key(77), Ply::new(5)),
             Some(entry(9, Score::mated_at(Ply::new(10))))
@@ -220,17 +235,22 @@ mod tests {
 
     #[test]
     fn a_result_without_a_move_keeps_the_old_move() {
-        let table = Table::new(1).unwrap();
-        table.store(Key(5), Ply::ROOT, entry(4, Score(10)));
-        table.store(Key(5), Ply::ROOT, Entry { best_move: None, ..entry(5, Score(20)) });
+        let table = TranspositionTable::new(1).unwrap();
+        table.store(Key(5), Ply::ROOT, entry(4, Score(10)), &Parameters::DEFAULT);
+        table.store(
+            Key(5),
+            Ply::ROOT,
+            Entry { best_move: None, ..entry(5, Score(20)) },
+            &Parameters::DEFAULT,
+        );
         assert_eq!(table.probe(Key(5), Ply::ROOT), Some(entry(5, Score(20))));
     }
 
     #[test]
     fn a_full_bucket_evicts_its_shallowest_entry() {
-        let table = Table::new(1).unwrap();
+        let table = TranspositionTable::new(1).unwrap();
         for (key, depth) in [(1, 9), (2, 3), (3, 7), (4, 1)] {
-            table.store(Key(key), Ply::ROOT, entry(depth, Score(0)));
+            table.store(Key(key), Ply::ROOT, entry(depth, Score(0)), &Parameters::DEFAULT);
         }
         assert_eq!(
             [1, 2, 3, 4].map(|key| table.probe(Key(key), Ply::ROOT).is_some()),

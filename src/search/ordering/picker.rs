@@ -4,15 +4,15 @@
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 
-use super::Parameters;
 use super::history::{Context, History, MoveSlots};
-use super::move_queue::MoveQueue;
+use super::queue::MoveQueue;
 use super::threats::Threats;
 use crate::chess::{Bitboard, Move, MoveList, PieceKind, Position, attacks};
+use crate::search::Parameters;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
-    TableMove,
+    TtMove,
     GenerateNoisy,
     GoodNoisy,
     Killer,
@@ -22,13 +22,13 @@ enum Stage {
 
 /// Which moves are wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Scope {
+pub enum Scope {
     All,
     Noisy,
 }
 
 /// What the order is based on.
-pub(super) struct Guide<'a> {
+pub struct Orderer<'a> {
     pub position: &'a Position,
     pub history: &'a History,
     pub parameters: &'a Parameters,
@@ -37,9 +37,9 @@ pub(super) struct Guide<'a> {
     pub level: Level,
 }
 
-pub(super) struct Picker {
+pub struct MovePicker {
     stage: Stage,
-    table_move: Option<Move>,
+    tt_move: Option<Move>,
     killer: Option<Move>,
     wants_quiet: bool,
     /// Whether captures that lose material wait until after the quiet moves.
@@ -50,14 +50,14 @@ pub(super) struct Picker {
     next_deferred: usize,
 }
 
-impl Picker {
+impl MovePicker {
     /// The two hints may be any moves at all.
     #[inline(always)]
-    pub fn new(scope: Scope, table_move: Option<Move>, killer: Option<Move>) -> Picker {
-        Picker {
-            stage: Stage::TableMove,
-            table_move: table_move.filter(|mv| scope == Scope::All || mv.is_noisy()),
-            killer: killer.filter(|_| killer != table_move),
+    pub fn new(scope: Scope, tt_move: Option<Move>, killer: Option<Move>) -> MovePicker {
+        MovePicker {
+            stage: Stage::TtMove,
+            tt_move: tt_move.filter(|mv| scope == Scope::All || mv.is_noisy()),
+            killer: killer.filter(|_| killer != tt_move),
             wants_quiet: scope == Scope::All,
             defers_bad_noisy: scope == Scope::All,
             queue: MoveQueue::new(),
@@ -73,10 +73,10 @@ impl Picker {
 
     /// The next legal move.
     #[inline(always)]
-    pub fn next(&mut self, guide: &Guide) -> Option<Move> {
+    pub fn next(&mut self, orderer: &Orderer) -> Option<Move> {
         loop {
-            let mv = self.next_pseudo_legal(guide)?;
-            if guide.position.is_safe(mv) {
+            let mv = self.next_pseudo_legal(orderer)?;
+            if orderer.position.is_safe(mv) {
                 return Some(mv);
             }
         }
@@ -84,19 +84,19 @@ impl Picker {
 
     /// Each stage falls through to the next when it runs out.
     #[inline(always)]
-    fn next_pseudo_legal(&mut self, guide: &Guide) -> Option<Move> {
-        let is_playable = |mv: &Move| guide.position.is_pseudo_legal(*mv);
-        if self.leaves(Stage::TableMove, Stage::GenerateNoisy)
-            && let Some(mv) = self.table_move.filter(is_playable)
+    fn next_pseudo_legal(&mut self, orderer: &Orderer) -> Option<Move> {
+        let is_playable = |mv: &Move| orderer.position.is_pseudo_legal(*mv);
+        if self.leaves(Stage::TtMove, Stage::GenerateNoisy)
+            && let Some(mv) = self.tt_move.filter(is_playable)
         {
             return Some(mv);
         }
         if self.leaves(Stage::GenerateNoisy, Stage::GoodNoisy) {
             self.queue
-                .refill(|queue| dispatch!(guide.level, simd => rank_noisy(simd, guide, queue)));
+                .refill(|queue| dispatch!(orderer.level, simd => rank_noisy(simd, orderer, queue)));
         }
         if self.stage == Stage::GoodNoisy {
-            match self.best_good_noisy(guide) {
+            match self.best_good_noisy(orderer) {
                 None => self.stage = Stage::Killer,
                 found => return found,
             }
@@ -108,10 +108,11 @@ impl Picker {
                 return Some(mv);
             }
             if self.leaves(Stage::GenerateQuiet, Stage::Quiet) {
-                self.queue
-                    .refill(|queue| dispatch!(guide.level, simd => rank_quiet(simd, guide, queue)));
+                self.queue.refill(
+                    |queue| dispatch!(orderer.level, simd => rank_quiet(simd, orderer, queue)),
+                );
             }
-            if let Some(mv) = self.take_best(guide) {
+            if let Some(mv) = self.take_best(orderer) {
                 return Some(mv);
             }
         }
@@ -130,10 +131,10 @@ impl Picker {
     }
 
     #[inline(always)]
-    fn best_good_noisy(&mut self, guide: &Guide) -> Option<Move> {
+    fn best_good_noisy(&mut self, orderer: &Orderer) -> Option<Move> {
         loop {
-            let mv = self.take_best(guide)?;
-            if !self.defers_bad_noisy || is_promising(mv, guide) {
+            let mv = self.take_best(orderer)?;
+            if !self.defers_bad_noisy || is_promising(mv, orderer) {
                 return Some(mv);
             }
             self.deferred.push(mv);
@@ -142,42 +143,47 @@ impl Picker {
 
     /// The best move of the present stage that was not already tried as a hint.
     #[inline(always)]
-    fn take_best(&mut self, guide: &Guide) -> Option<Move> {
+    fn take_best(&mut self, orderer: &Orderer) -> Option<Move> {
         loop {
-            let mv = Some(self.queue.take_best(guide.level)?);
-            if mv != self.table_move && mv != self.killer {
+            let mv = Some(self.queue.take_best(orderer.level)?);
+            if mv != self.tt_move && mv != self.killer {
                 return mv;
             }
         }
     }
 }
 
+/// By the most valuable victim (MVV) and the capture history.
 #[simd]
-fn rank_noisy<S: Simd>(_: S, guide: &Guide, queue: &mut MoveQueue) {
-    let &Guide { position, history, parameters, .. } = guide;
+fn rank_noisy<S: Simd>(_: S, orderer: &Orderer, queue: &mut MoveQueue) {
+    let &Orderer { position, history, parameters, .. } = orderer;
     position.noisy_moves(
         #[inline(always)]
         |mv| {
-            let merit = history.noisy(MoveSlots::new(position, mv, Bitboard::EMPTY));
-            queue.add(mv, position.immediate_gain(mv) * parameters.order_victim_weight() + merit);
+            let history_score = history.noisy(MoveSlots::new(position, mv, Bitboard::EMPTY));
+            queue.add(
+                mv,
+                position.immediate_gain(mv) * parameters.order_victim_weight() + history_score,
+            );
         },
     );
 }
 
 #[simd]
-fn rank_quiet<S: Simd>(_: S, guide: &Guide, queue: &mut MoveQueue) {
-    let &Guide { position, history, parameters, threats, context, .. } = guide;
+fn rank_quiet<S: Simd>(_: S, orderer: &Orderer, queue: &mut MoveQueue) {
+    let &Orderer { position, history, parameters, threats, context, .. } = orderer;
     let checks = checking_squares(position);
     position.quiet_moves(
         #[inline(always)]
         |mv| {
             let kind = position.mover(mv).kind;
             let danger = threats.against[kind];
-            let priority = history.quiet(MoveSlots::new(position, mv, threats.all), context)
-                + parameters.order_escape_bonus() * i32::from(danger.contains(mv.from()))
-                - parameters.order_danger_malus() * i32::from(danger.contains(mv.to()))
-                + parameters.order_check_bonus()
-                    * i32::from((checks[kind] & !threats.all).contains(mv.to()));
+            let priority =
+                history.quiet(MoveSlots::new(position, mv, threats.all), context, parameters)
+                    + parameters.order_escape_bonus() * i32::from(danger.contains(mv.from()))
+                    - parameters.order_danger_malus() * i32::from(danger.contains(mv.to()))
+                    + parameters.order_check_bonus()
+                        * i32::from((checks[kind] & !threats.all).contains(mv.to()));
             queue.add(mv, priority / 2);
         },
     );
@@ -185,10 +191,11 @@ fn rank_quiet<S: Simd>(_: S, guide: &Guide, queue: &mut MoveQueue) {
 
 /// A capture that has often worked may lose a little material and still come early.
 #[inline(always)]
-fn is_promising(mv: Move, guide: &Guide) -> bool {
-    let merit = guide.history.noisy(MoveSlots::new(guide.position, mv, Bitboard::EMPTY));
-    let threshold = -merit / guide.parameters.order_history_per_exchange_point() - 1;
-    guide.position.exchange_gains(mv, threshold)
+fn is_promising(mv: Move, orderer: &Orderer) -> bool {
+    let history_score =
+        orderer.history.noisy(MoveSlots::new(orderer.position, mv, Bitboard::EMPTY));
+    let threshold = -history_score / orderer.parameters.order_history_per_see_point() - 1;
+    orderer.position.see_at_least(mv, threshold)
 }
 
 /// For each kind of piece, the squares from which it would attack the enemy king.
@@ -212,7 +219,7 @@ fn checking_squares(position: &Position) -> [Bitboard; PieceKind::ALL.len()] {
 mod tests {
     use super::*;
     use crate::chess::testing::random_plies;
-    use crate::search::history::PieceTo;
+    use crate::search::ordering::history::PieceTo;
 
     #[test]
     fn every_legal_move_comes_exactly_once_whatever_the_hints() {
@@ -221,7 +228,7 @@ mod tests {
         for (position, played) in random_plies(30) {
             let (threats, parameters) =
                 (Threats::against(&position, position.side_to_move()), Parameters::DEFAULT);
-            let guide = Guide {
+            let orderer = Orderer {
                 position: &position,
                 history: &history,
                 parameters: &parameters,
@@ -231,13 +238,13 @@ mod tests {
             };
             let mut legal: Vec<_> = position.legal_moves().into_iter().map(Move::code).collect();
             legal.sort_unstable();
-            for (table_move, killer) in
+            for (tt_move, killer) in
                 [(Some(played), stale[0]), (stale[0], Some(played)), (Some(played), Some(played))]
             {
                 let mut picker =
-                    Picker::new(Scope::All, table_move, killer.filter(|mv| !mv.is_noisy()));
+                    MovePicker::new(Scope::All, tt_move, killer.filter(|mv| !mv.is_noisy()));
                 let mut picked: Vec<_> =
-                    std::iter::from_fn(|| picker.next(&guide)).map(Move::code).collect();
+                    std::iter::from_fn(|| picker.next(&orderer)).map(Move::code).collect();
                 picked.sort_unstable();
                 assert_eq!(picked, legal, "{position:?}");
             }

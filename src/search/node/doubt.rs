@@ -1,16 +1,16 @@
 //! How far a static evaluation can be trusted.
 
-use super::Parameters;
-use super::depth::Depth;
+use crate::search::Parameters;
+use crate::search::depth::Depth;
 
 /// How far off the evaluation may be, beyond the usual, in its own units. Pruning margins grow by
 /// this much, and reductions shrink.
 #[derive(Clone, Copy)]
-pub(super) struct Doubt(i32);
+pub struct Doubt(i32);
 
 /// The signs that a position is not as calm as the evaluation assumes.
 #[derive(Default)]
-pub(super) struct Unrest {
+pub struct Unrest {
     /// What searches of similar positions have had to add to the evaluation.
     pub correction: i32,
     /// The opponent is about to win material.

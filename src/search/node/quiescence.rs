@@ -1,16 +1,16 @@
-//! The quiescence search: past the horizon, captures are played out until the position is calm
+//! The quiescence search (QS): past the horizon, captures are played out until the position is calm
 //! enough for its static evaluation to be believed.
 
-use super::Parameters;
 use super::assessment::Evals;
-use super::history::MoveSlots;
-use super::node::{Node, NodeKind, Searched};
-use super::picker::{Picker, Scope};
-use super::searcher::Searcher;
-use super::table::Entry;
-use super::threats::Threats;
+use super::{Node, NodeKind, Searched};
 use crate::chess::{Move, Position};
 use crate::score::{Bound, Score};
+use crate::search::Parameters;
+use crate::search::ordering::history::MoveSlots;
+use crate::search::ordering::picker::{MovePicker, Scope};
+use crate::search::ordering::threats::Threats;
+use crate::search::searcher::Searcher;
+use crate::search::transposition::Entry;
 
 impl Searcher<'_> {
     pub fn quiescence<K: NodeKind>(&mut self, position: &Position, node: Node) -> Searched {
@@ -19,7 +19,8 @@ impl Searcher<'_> {
         }
         let entry = self.table.probe(position.key(), node.ply);
         if !K::PV
-            && let Some(score) = entry.and_then(|entry| entry.answer(position, &node))
+            && let Some(score) =
+                entry.and_then(|entry| entry.answer(position, &node, self.parameters))
         {
             return Ok(score);
         }
@@ -37,15 +38,15 @@ impl Searcher<'_> {
             && estimate >= node.beta
         {
             if entry.is_none() {
-                self.table.store(position.key(), node.ply, record);
+                self.table.store(position.key(), node.ply, record, self.parameters);
             }
             return Ok(self.parameters.cautious(estimate, &node));
         }
-        let table_move = entry.and_then(|entry| entry.best_move);
-        let (score, best_move) = self.search_captures::<K>(position, node, evals, table_move)?;
+        let tt_move = entry.and_then(|entry| entry.best_move);
+        let (score, best_move) = self.search_captures::<K>(position, node, evals, tt_move)?;
         let bound = if score >= node.beta { Bound::Lower } else { Bound::Upper };
         (record.best_move, record.result) = (best_move, Some((score, bound)));
-        self.table.store(position.key(), node.ply, record);
+        self.table.store(position.key(), node.ply, record, self.parameters);
         Ok(score)
     }
 
@@ -56,26 +57,20 @@ impl Searcher<'_> {
         position: &Position,
         mut node: Node,
         evals: Option<Evals>,
-        table_move: Option<Move>,
+        tt_move: Option<Move>,
     ) -> Searched<(Score, Option<Move>)> {
         let mut best = (evals.map_or(Score::mated_at(node.ply), |evals| evals.estimate), None);
         node.alpha = node.alpha.max(evals.map_or(-Score::INFINITE, |evals| evals.estimate));
         let scope = if evals.is_some() { Scope::Noisy } else { Scope::All };
-        let mut picker = Picker::new(scope, table_move, None);
+        let mut picker = MovePicker::new(scope, tt_move, None);
         let (threats, context) = (Threats::default(), self.context(node.ply));
-        while let Some(mv) = picker.next(&self.guide(position, &threats, context)) {
+        while let Some(mv) = picker.next(&self.orderer(position, &threats, context)) {
             self.prefetch(position, Some(mv));
             if !best.0.is_loss() && self.parameters.is_hopeless(position, &node, evals, mv) {
                 continue;
             }
-            self.count_node()?;
             let mut child = position.clone();
-            self.make_move(
-                position,
-                node.ply,
-                MoveSlots::new(position, mv, threats.all),
-                &mut child,
-            );
+            self.enter(position, node.ply, MoveSlots::new(position, mv, threats.all), &mut child)?;
             let score = -self.quiescence::<K>(&child, node.child(node.depth))?;
             best.0 = best.0.max(score);
             if score > node.alpha {
@@ -105,7 +100,7 @@ impl Parameters {
         }
     }
 
-    /// A capture that loses material, or that wins none while we are well short of alpha.
+    /// SEE and delta pruning: a capture that loses material, or that wins none while we are well short of alpha.
     #[inline(always)]
     fn is_hopeless(
         &self,
@@ -116,6 +111,6 @@ impl Parameters {
     ) -> bool {
         let is_behind = evals
             .is_some_and(|evals| evals.corrected + self.quiescence_futility_margin() <= node.alpha);
-        !position.exchange_gains(mv, if is_behind { 1 } else { -self.quiescence_exchange_margin() })
+        !position.see_at_least(mv, if is_behind { 1 } else { -self.quiescence_see_margin() })
     }
 }

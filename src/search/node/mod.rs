@@ -1,25 +1,42 @@
-//! A node of the search tree: its window, its depth and its kind.
+//! One node of the search tree. This file has its window, its depth and its kind, and `alpha_beta`
+//! lists its steps.
+
+mod alpha_beta;
+pub mod assessment;
+mod doubt;
+mod extensions;
+mod king_hunt;
+mod learning;
+pub mod move_loop;
+mod move_pruning;
+mod pruning;
+mod quiescence;
+mod reductions;
+mod rules;
+
+#[cfg(test)]
+mod tests;
 
 use super::depth::Depth;
 use crate::chess::Move;
 use crate::score::{Bound, Ply, Score};
 
 /// The search has been told to end. As an `Err`, it keeps half-finished scores out of the tables.
-pub(super) struct Stopped;
+pub struct Stopped;
 
-pub(super) type Searched<T = Score> = Result<T, Stopped>;
+pub type Searched<T = Score> = Result<T, Stopped>;
 
 /// Known when compiling, so each kind of node gets a search without the others' branches.
-pub(super) trait NodeKind {
-    /// The window is open, and the node's best line is recorded.
+pub trait NodeKind {
+    /// The node is on the principal variation: its window is open, and its best line is recorded.
     const PV: bool;
     const ROOT: bool = false;
 }
 
-pub(super) struct Root;
-pub(super) struct Pv;
-/// A node that only has to say whether its score reaches beta.
-pub(super) struct Scout;
+pub struct Root;
+pub struct Pv;
+/// A node with a null window, which only has to say whether its score reaches beta.
+pub struct NonPv;
 
 impl NodeKind for Root {
     const PV: bool = true;
@@ -30,25 +47,25 @@ impl NodeKind for Pv {
     const PV: bool = true;
 }
 
-impl NodeKind for Scout {
+impl NodeKind for NonPv {
     const PV: bool = false;
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Node {
+pub struct Node {
     pub alpha: Score,
     pub beta: Score,
     pub depth: Depth,
     pub ply: Ply,
     /// The first good move is expected to reach beta.
-    pub expects_cut: bool,
+    pub is_cut_node: bool,
     /// A move left out, to see how the position fares without it.
     pub excluded: Option<Move>,
 }
 
 impl Node {
     pub fn root(alpha: Score, beta: Score, depth: Depth) -> Node {
-        Node { alpha, beta, depth, ply: Ply::ROOT, expects_cut: false, excluded: None }
+        Node { alpha, beta, depth, ply: Ply::ROOT, is_cut_node: false, excluded: None }
     }
 
     /// The node after a move, with the whole window.
@@ -59,8 +76,8 @@ impl Node {
 
     /// The node after a move, asked only whether that move scores `target` or more.
     #[inline(always)]
-    pub fn scout(&self, target: Score, depth: Depth, expects_cut: bool) -> Node {
-        Node { expects_cut, ..self.probing(target, depth).child(depth) }
+    pub fn scout(&self, target: Score, depth: Depth, is_cut_node: bool) -> Node {
+        Node { is_cut_node, ..self.probing(target, depth).child(depth) }
     }
 
     /// This same node, asked only whether it scores `target` or more.

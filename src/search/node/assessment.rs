@@ -1,17 +1,18 @@
 //! What can be said about a node before any of its moves is searched.
 
-use super::correction::LastMoves;
-use super::node::{Node, NodeKind};
-use super::searcher::Searcher;
-use super::table::Entry;
-use super::threats::Threats;
-use super::trust::{Doubt, Unrest};
+use super::doubt::{Doubt, Unrest};
+use super::{Node, NodeKind};
 use crate::chess::{FIFTY_MOVE_PLIES, Move, Position};
 use crate::score::{Bound, Ply, Score};
+use crate::search::Parameters;
+use crate::search::correction::LastMoves;
+use crate::search::ordering::threats::Threats;
+use crate::search::searcher::Searcher;
+use crate::search::transposition::Entry;
 
 /// The static evaluation, in the stages that it goes through.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Evals {
+pub struct Evals {
     /// As the evaluator gave it. This is what the table stores.
     pub raw: Score,
     /// Damped as the fifty-move count grows, and with the learned correction added.
@@ -21,9 +22,9 @@ pub(super) struct Evals {
     pub correction: i32,
 }
 
-pub(super) struct Assessment {
+pub struct Assessment {
     pub entry: Option<Entry>,
-    pub table_move: Option<Move>,
+    pub tt_move: Option<Move>,
     pub in_check: bool,
     /// All zero in check, where no static evaluation means anything.
     pub evals: Evals,
@@ -39,12 +40,19 @@ pub(super) struct Assessment {
 impl Entry {
     /// The stored score, if it already answers whether the node reaches `beta`.
     #[inline(always)]
-    pub fn answer(&self, position: &Position, node: &Node) -> Option<Score> {
+    pub fn answer(
+        &self,
+        position: &Position,
+        node: &Node,
+        parameters: &Parameters,
+    ) -> Option<Score> {
         let (score, bound) = self.result?;
         // The key knows nothing of the fifty-move count, so a score may have been found under
         // another one. That matters near the limit, and for a mate that would come too late.
         let plies_left = i32::from(FIFTY_MOVE_PLIES) - i32::from(position.halfmove_clock());
-        let plies_needed = score.plies_to_mate().map_or(10, |plies| plies - node.ply.count());
+        let plies_needed = score
+            .plies_to_mate()
+            .map_or(parameters.tt_fifty_move_margin(), |plies| plies - node.ply.count());
         (plies_needed <= plies_left && bound.settles(score, node.beta)).then_some(score)
     }
 
@@ -114,11 +122,7 @@ impl Searcher<'_> {
         };
         Assessment {
             entry,
-            table_move: self.first_move::<K>(
-                position,
-                ply,
-                entry.and_then(|entry| entry.best_move),
-            ),
+            tt_move: self.first_move::<K>(position, ply, entry.and_then(|entry| entry.best_move)),
             in_check,
             evals,
             is_improving: !in_check && earlier_eval.is_none_or(|earlier| evals.corrected > earlier),
@@ -139,8 +143,8 @@ impl Searcher<'_> {
         stored: Option<Move>,
     ) -> Option<Move> {
         match (K::ROOT, K::PV) {
-            (true, _) => self.root.guide_move(position, ply).or(stored),
-            (_, true) => stored.or_else(|| self.root.guide_move(position, ply)),
+            (true, _) => self.root.previous_pv_move(position, ply).or(stored),
+            (_, true) => stored.or_else(|| self.root.previous_pv_move(position, ply)),
             _ => stored,
         }
     }

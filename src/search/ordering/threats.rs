@@ -1,10 +1,10 @@
-//! What the opponent attacks. Move ordering, the histories and the trust measure all ask.
+//! What the opponent attacks. Move ordering, the histories and the measure of doubt all ask.
 
 use crate::chess::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Position, attacks};
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Threats {
+pub struct Threats {
     pub all: Bitboard,
     /// For each kind of our pieces, the squares where a cheaper man attacks it.
     pub against: [Bitboard; 6],

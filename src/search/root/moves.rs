@@ -2,16 +2,10 @@
 
 use std::cmp::Reverse;
 
+use super::Variation;
 use crate::chess::{Key, Move, Position};
 use crate::endgame::{Rank, RankedMove, Ranking};
 use crate::score::{Ply, Score};
-
-/// A line with the score that one search of the root gave it.
-#[derive(Clone)]
-pub(super) struct Variation {
-    pub moves: Vec<Move>,
-    pub score: Score,
-}
 
 struct RootMove {
     mv: Move,
@@ -27,13 +21,13 @@ impl RootMove {
     }
 }
 
-pub(super) struct RootMoves {
+pub struct RootMoves {
     moves: Vec<RootMove>,
     legal_count: usize,
     /// The last line to raise alpha in the present search of the root.
     pub leader: Option<Variation>,
     /// The previous best line, each move with the key of the position that it is played in.
-    guide: Vec<(Key, Move)>,
+    previous_pv: Vec<(Key, Move)>,
 }
 
 impl RootMoves {
@@ -50,7 +44,7 @@ impl RootMoves {
             .map(|mv| RootMove { mv, nodes: 0, ranked: ranked(mv), is_left_out: false })
             .collect();
         moves.sort_by_key(|root_move| Reverse(root_move.rank()));
-        RootMoves { moves, legal_count, leader: None, guide: Vec::new() }
+        RootMoves { moves, legal_count, leader: None, previous_pv: Vec::new() }
     }
 
     pub fn all(&self) -> impl ExactSizeIterator<Item = Move> {
@@ -95,14 +89,18 @@ impl RootMoves {
 
     /// Has the next search try this line first.
     pub fn follow(&mut self, root: &Position, line: &[Move]) {
-        self.guide.clear();
-        self.guide.extend(root.along(line).zip(line).map(|(position, &mv)| (position.key(), mv)));
+        self.previous_pv.clear();
+        self.previous_pv
+            .extend(root.along(line).zip(line).map(|(position, &mv)| (position.key(), mv)));
     }
 
     /// The previous best line's move, if the search is still on that line.
     #[inline(always)]
-    pub fn guide_move(&self, position: &Position, ply: Ply) -> Option<Move> {
-        self.guide.get(ply.index()).filter(|(key, _)| *key == position.key()).map(|&(_, mv)| mv)
+    pub fn previous_pv_move(&self, position: &Position, ply: Ply) -> Option<Move> {
+        self.previous_pv
+            .get(ply.index())
+            .filter(|(key, _)| *key == position.key())
+            .map(|&(_, mv)| mv)
     }
 
     pub fn charge(&mut self, mv: Move, nodes: u64) {

@@ -4,11 +4,12 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::assessment::Assessment;
 use super::move_loop::Best;
-use super::node::{Node, NodeKind, Searched};
-use super::searcher::Searcher;
-use super::table::Entry;
+use super::{Node, NodeKind, Searched};
 use crate::chess::Position;
 use crate::score::Score;
+use crate::search::Parameters;
+use crate::search::searcher::Searcher;
+use crate::search::transposition::Entry;
 
 impl Searcher<'_> {
     /// The score of `position`: exact if it lies inside the node's window, and otherwise a bound.
@@ -27,7 +28,7 @@ impl Searcher<'_> {
         let is_whole = node.excluded.is_none();
         if !K::PV
             && is_whole
-            && let Some(score) = table_cutoff(position, &node, entry)
+            && let Some(score) = tt_cutoff(position, &node, entry, self.parameters)
         {
             return Ok(score);
         }
@@ -37,21 +38,21 @@ impl Searcher<'_> {
         {
             return Ok(score);
         }
-        let seen = self.assess::<K>(position, &node, entry);
+        let assessment = self.assess::<K>(position, &node, entry);
         if entry.is_none() {
-            self.store_evaluation(position, &node, &seen);
+            self.store_evaluation(position, &node, &assessment);
         }
         if !K::PV
             && is_whole
-            && let Some(score) = self.prune_node(position, &node, &seen)?
+            && let Some(score) = self.prune_node(position, &node, &assessment)?
         {
             return Ok(score);
         }
-        node.depth -= self.parameters.unguided_node_reduction::<K>(&node, &seen);
-        let best = self.search_moves::<K>(position, &node, &seen)?;
+        node.depth -= self.parameters.internal_iterative_reduction::<K>(&node, &assessment);
+        let best = self.search_moves::<K>(position, &node, &assessment)?;
         if is_whole && best.is_searched {
-            self.learn_from_result(position, &node, &seen, &best);
-            self.store_result(position, &node, &seen, &best);
+            self.learn_from_result(position, &node, &assessment, &best);
+            self.store_result(position, &node, &assessment, &best);
         }
         Ok(best.score)
     }
@@ -61,25 +62,31 @@ impl Searcher<'_> {
         let score = self
             .probes_syzygy
             .then(|| self.job.syzygy.probe(position, node.depth.plies(), node.ply))??;
-        self.shared.table_hits.fetch_add(1, Relaxed);
+        self.shared.tablebase_hits.fetch_add(1, Relaxed);
         Some(score)
     }
 
     /// Spares a later visit the evaluation, even if this node is pruned.
     #[inline(always)]
-    fn store_evaluation(&self, position: &Position, node: &Node, seen: &Assessment) {
+    fn store_evaluation(&self, position: &Position, node: &Node, assessment: &Assessment) {
         let entry = Entry {
             best_move: None,
             result: None,
-            raw_eval: seen.evals.raw,
+            raw_eval: assessment.evals.raw,
             depth: 0,
-            was_pv: seen.was_pv,
+            was_pv: assessment.was_pv,
         };
-        self.table.store(position.key(), node.ply, entry);
+        self.table.store(position.key(), node.ply, entry, self.parameters);
     }
 
     #[inline(always)]
-    pub fn store_result(&self, position: &Position, node: &Node, seen: &Assessment, best: &Best) {
+    pub fn store_result(
+        &self,
+        position: &Position,
+        node: &Node,
+        assessment: &Assessment,
+        best: &Best,
+    ) {
         // The root's score may rest on only some of its moves.
         if node.ply.index() == 0 && self.root.is_partial() {
             return;
@@ -87,16 +94,21 @@ impl Searcher<'_> {
         let entry = Entry {
             best_move: best.mv,
             result: Some((best.score, node.bound_of(best.score))),
-            raw_eval: seen.evals.raw,
+            raw_eval: assessment.evals.raw,
             depth: node.depth.plies(),
-            was_pv: seen.was_pv,
+            was_pv: assessment.was_pv,
         };
-        self.table.store(position.key(), node.ply, entry);
+        self.table.store(position.key(), node.ply, entry, self.parameters);
     }
 }
 
-/// The score of an earlier search that was deep enough and answers this node's question.
+/// TT cut-off: the score of an earlier search that was deep enough and answers this node's question.
 #[inline(always)]
-fn table_cutoff(position: &Position, node: &Node, entry: Option<Entry>) -> Option<Score> {
-    entry.filter(|entry| entry.depth >= node.depth.plies())?.answer(position, node)
+fn tt_cutoff(
+    position: &Position,
+    node: &Node,
+    entry: Option<Entry>,
+    parameters: &Parameters,
+) -> Option<Score> {
+    entry.filter(|entry| entry.depth >= node.depth.plies())?.answer(position, node, parameters)
 }

@@ -11,7 +11,7 @@ use crate::chess::{MAX_MOVES, Move};
 
 const LANES: usize = 16;
 
-pub(super) struct MoveQueue {
+pub struct MoveQueue {
     /// Each is a move's code under its priority. So all differ, and none is zero.
     ranks: ArrayVec<u32, { MAX_MOVES + LANES }>,
     waiting: usize,

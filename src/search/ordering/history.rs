@@ -3,13 +3,14 @@
 use bytemuck::Zeroable;
 
 use crate::chess::{Bitboard, Move, PieceKind, Position};
+use crate::search::Parameters;
 
 /// A running score that stays within `LIMIT`. The nearer it gets, the less a bonus adds, so that
-/// old lessons fade.
+/// old lessons fade (history gravity).
 #[derive(Clone, Copy, Zeroable)]
-pub(super) struct Merit<const LIMIT: i32>(i16);
+pub struct HistoryScore<const LIMIT: i32>(i16);
 
-impl<const LIMIT: i32> Merit<LIMIT> {
+impl<const LIMIT: i32> HistoryScore<LIMIT> {
     #[inline(always)]
     pub fn get(self) -> i32 {
         self.0.into()
@@ -22,11 +23,11 @@ impl<const LIMIT: i32> Merit<LIMIT> {
     }
 }
 
-type MoveMerit = Merit<8192>;
+type MoveScore = HistoryScore<8192>;
 
 /// A piece and the square that it went to, as an index.
 #[derive(Clone, Copy)]
-pub(super) struct PieceTo(u16);
+pub struct PieceTo(u16);
 
 impl PieceTo {
     /// Stands for a pass, or for a move before the root. No pawn ever moves to its own back rank.
@@ -41,7 +42,7 @@ impl PieceTo {
 
 /// Where the histories keep a move.
 #[derive(Clone, Copy)]
-pub(super) struct MoveSlots {
+pub struct MoveSlots {
     pub mv: Move,
     pub piece_to: PieceTo,
     /// The side, and whether the move starts and ends under attack.
@@ -65,25 +66,27 @@ impl MoveSlots {
 }
 
 /// The moves one, two and four plies back, which a quiet move may answer or follow up.
-pub(super) type Context = [PieceTo; 3];
+pub type Context = [PieceTo; 3];
 
 #[derive(Zeroable)]
-pub(super) struct History {
-    /// By situation, origin and target, so that one piece's moves lie together in memory.
-    quiet: [[[MoveMerit; 64]; 64]; 8],
-    noisy: [[MoveMerit; 6]; PieceTo::COUNT],
-    continuation: [[MoveMerit; PieceTo::COUNT]; PieceTo::COUNT],
+pub struct History {
+    /// Butterfly history: by situation, origin and target, so that one piece's moves lie together in memory.
+    quiet: [[[MoveScore; 64]; 64]; 8],
+    /// Capture history.
+    noisy: [[MoveScore; 6]; PieceTo::COUNT],
+    /// Continuation history: by an earlier move, and this one.
+    continuation: [[MoveScore; PieceTo::COUNT]; PieceTo::COUNT],
 }
 
 impl History {
     #[inline(always)]
-    pub fn quiet(&self, slots: MoveSlots, context: Context) -> i32 {
+    pub fn quiet(&self, slots: MoveSlots, context: Context, parameters: &Parameters) -> i32 {
         let [answer, follow_up, plan] =
             context.map(|earlier| self.continuation[earlier.index()][slots.piece_to.index()].get());
         self.quiet[usize::from(slots.situation & 7)][slots.mv.from()][slots.mv.to()].get()
             + answer
             + follow_up
-            + plan / 2
+            + plan * parameters.history_plan_weight() / 64
     }
 
     #[inline(always)]
@@ -92,8 +95,8 @@ impl History {
     }
 
     #[inline(always)]
-    pub fn of(&self, slots: MoveSlots, context: Context) -> i32 {
-        if slots.mv.is_noisy() { self.noisy(slots) } else { self.quiet(slots, context) }
+    pub fn of(&self, slots: MoveSlots, context: Context, parameters: &Parameters) -> i32 {
+        if slots.mv.is_noisy() { self.noisy(slots) } else { self.quiet(slots, context, parameters) }
     }
 
     #[inline(always)]

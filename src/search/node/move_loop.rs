@@ -1,22 +1,23 @@
-//! The loop over a node's moves: principal variation search with late move reductions.
+//! The loop over a node's moves: principal variation search (PVS) with late move reductions (LMR).
 
 use std::ops::ControlFlow;
 
 use arrayvec::ArrayVec;
 
 use super::assessment::Assessment;
-use super::depth::Depth;
-use super::history::MoveSlots;
-use super::node::{Node, NodeKind, Pv, Scout, Searched};
-use super::picker::{Picker, Scope};
-use super::pruning::Verdict;
-use super::root::Variation;
-use super::searcher::Searcher;
+use super::extensions::Extension;
+use super::move_pruning::Verdict;
+use super::{Node, NodeKind, NonPv, Pv, Searched};
 use crate::chess::{Move, Position};
 use crate::score::Score;
+use crate::search::depth::Depth;
+use crate::search::ordering::history::MoveSlots;
+use crate::search::ordering::picker::{MovePicker, Scope};
+use crate::search::root::Variation;
+use crate::search::searcher::Searcher;
 
 /// The outcome of a node's moves.
-pub(super) struct Best {
+pub struct Best {
     pub score: Score,
     /// Absent when no move raised alpha.
     pub mv: Option<Move>,
@@ -25,7 +26,7 @@ pub(super) struct Best {
 }
 
 /// A move about to be searched.
-pub(super) struct Candidate {
+pub struct Candidate {
     pub slots: MoveSlots,
     /// Its place among the node's legal moves, from 1.
     pub number: i32,
@@ -33,7 +34,7 @@ pub(super) struct Candidate {
 }
 
 /// Moves that were searched and were not the best. Any further ones go unpunished.
-pub(super) type Failures = ArrayVec<MoveSlots, 32>;
+pub type Failures = ArrayVec<MoveSlots, 32>;
 
 impl Searcher<'_> {
     #[inline(always)]
@@ -41,24 +42,28 @@ impl Searcher<'_> {
         &mut self,
         position: &Position,
         node: &Node,
-        seen: &Assessment,
+        assessment: &Assessment,
     ) -> Searched<Best> {
         let (mut node, context) = (*node, self.context(node.ply));
         let mut picker =
-            Picker::new(Scope::All, seen.table_move, self.stack.frames[node.ply].killer);
+            MovePicker::new(Scope::All, assessment.tt_move, self.stack.frames[node.ply].killer);
         let mut best = Best { score: -Score::INFINITE, mv: None, is_searched: true };
         let (mut failures, mut number) = (Failures::new(), 0);
-        while let Some(mv) = picker.next(&self.guide(position, &seen.threats, context)) {
+        while let Some(mv) = picker.next(&self.orderer(position, &assessment.threats, context)) {
             if Some(mv) == node.excluded || K::ROOT && !self.root.allows(mv) {
                 continue;
             }
             self.prefetch(position, Some(mv));
             number += 1;
-            let slots = MoveSlots::new(position, mv, seen.threats.all);
-            let candidate = Candidate { slots, number, history: self.history.of(slots, context) };
+            let slots = MoveSlots::new(position, mv, assessment.threats.all);
+            let candidate = Candidate {
+                slots,
+                number,
+                history: self.history.of(slots, context, self.parameters),
+            };
             // Until one move is known not to lose, skipping any could claim a false mate.
             if !K::ROOT && !best.score.is_loss() {
-                let verdict = self.parameters.judge_move(position, &node, seen, &candidate);
+                let verdict = self.parameters.judge_move(position, &node, assessment, &candidate);
                 if verdict == Verdict::SkipQuietMoves {
                     picker.skip_quiet_moves();
                 }
@@ -66,13 +71,14 @@ impl Searcher<'_> {
                     continue;
                 }
             }
-            let extension = match self.singular_extension::<K>(position, &node, seen, mv)? {
+            let extension = match self.singular_extension::<K>(position, &node, assessment, mv)? {
                 ControlFlow::Continue(extension) => extension,
                 ControlFlow::Break(score) => {
                     return Ok(Best { score, mv: None, is_searched: false });
                 }
             };
-            let score = self.search_move::<K>(position, &node, seen, &candidate, extension)?;
+            let score =
+                self.search_move::<K>(position, &node, assessment, &candidate, extension)?;
             best.score = best.score.max(score);
             if score <= node.alpha {
                 let _ = failures.try_push(slots);
@@ -86,36 +92,36 @@ impl Searcher<'_> {
             }
         }
         if number == 0 {
-            best.score = score_without_moves(&node, seen);
+            best.score = score_without_moves(&node, assessment);
         }
         Ok(best)
     }
 
-    /// Makes one move and searches it. Every move after the first is expected to be worse, which a
+    /// PVS: makes one move and searches it. Every move after the first is expected to be worse, which a
     /// reduced search with a null window is enough to confirm. Only a surprise is looked at again.
     #[inline(always)]
     fn search_move<K: NodeKind>(
         &mut self,
         position: &Position,
         node: &Node,
-        seen: &Assessment,
+        assessment: &Assessment,
         candidate: &Candidate,
-        extension: Depth,
+        extension: Extension,
     ) -> Searched {
         let nodes_before = self.nodes;
         if K::ROOT {
             self.announce(candidate);
         }
-        self.count_node()?;
         let mut child = position.clone();
-        self.make_move(position, node.ply, candidate.slots, &mut child);
-        let mut depth = self.extended_depth::<K>(node, seen, candidate, &child, extension);
+        self.enter(position, node.ply, candidate.slots, &mut child)?;
+        let mut depth = self.extended_depth::<K>(node, assessment, candidate, &child, extension);
         let mut score = Score::INFINITE;
         if candidate.number > 1 {
-            (score, depth) = self.scout_late_move::<K>(&child, node, seen, candidate, depth)?;
+            (score, depth) =
+                self.scout_late_move::<K>(&child, node, assessment, candidate, depth)?;
         } else if !K::PV {
             score = -self
-                .alpha_beta::<Scout>(&child, node.scout(node.beta, depth, !node.expects_cut))?;
+                .alpha_beta::<NonPv>(&child, node.scout(node.beta, depth, !node.is_cut_node))?;
         }
         if K::PV && score > node.alpha {
             score = -self.alpha_beta::<Pv>(&child, node.child(depth))?;
@@ -132,25 +138,30 @@ impl Searcher<'_> {
         &mut self,
         child: &Position,
         node: &Node,
-        seen: &Assessment,
+        assessment: &Assessment,
         candidate: &Candidate,
         mut depth: Depth,
     ) -> Searched<(Score, Depth)> {
         let target = node.alpha + 1;
         let replies_cut = self.stack.frames[node.ply.next()].cutoffs;
-        let reduction =
-            self.parameters.late_move_reduction::<K>(node, seen, candidate, child, replies_cut);
+        let reduction = self.parameters.late_move_reduction::<K>(
+            node,
+            assessment,
+            candidate,
+            child,
+            replies_cut,
+        );
         let reduced = (depth - reduction).max(Depth::PLY).min(depth);
         let is_reduced = reduced.plies() < depth.plies();
-        let mut score = -self.alpha_beta::<Scout>(
+        let mut score = -self.alpha_beta::<NonPv>(
             child,
-            node.scout(target, reduced, is_reduced || !node.expects_cut),
+            node.scout(target, reduced, is_reduced || !node.is_cut_node),
         )?;
         if is_reduced && score >= target {
             depth += self.parameters.research_adjustment(score - node.alpha);
             if reduced.plies() < depth.plies() {
                 score = -self
-                    .alpha_beta::<Scout>(child, node.scout(target, depth, !node.expects_cut))?;
+                    .alpha_beta::<NonPv>(child, node.scout(target, depth, !node.is_cut_node))?;
             }
         }
         Ok((score, depth))
@@ -167,10 +178,10 @@ impl Searcher<'_> {
     }
 }
 
-fn score_without_moves(node: &Node, seen: &Assessment) -> Score {
+fn score_without_moves(node: &Node, assessment: &Assessment) -> Score {
     if node.excluded.is_some() {
         node.alpha
-    } else if seen.in_check {
+    } else if assessment.in_check {
         Score::mated_at(node.ply)
     } else {
         Score::DRAW

@@ -1,13 +1,13 @@
 //! What the histories and the correction learn from a searched node.
 
-use super::Parameters;
+use super::Node;
 use super::assessment::Assessment;
-use super::history::MoveSlots;
 use super::move_loop::{Best, Failures};
-use super::node::Node;
-use super::searcher::Searcher;
 use crate::chess::Position;
 use crate::score::Bound;
+use crate::search::Parameters;
+use crate::search::ordering::history::MoveSlots;
+use crate::search::searcher::Searcher;
 
 impl Parameters {
     /// A deeper search is better evidence.
@@ -40,19 +40,19 @@ impl Searcher<'_> {
         &mut self,
         position: &Position,
         node: &Node,
-        seen: &Assessment,
+        assessment: &Assessment,
         best: &Best,
     ) {
         let bound = node.bound_of(best.score);
-        if bound == Bound::Upper && node.expects_cut {
+        if bound == Bound::Upper && node.is_cut_node {
             self.reward_surprising_move(node);
         }
         // The evaluation is not to blame for missing a capture, and a bound shows its error only
         // if it lies on the far side.
-        let is_quiet = !seen.in_check && best.mv.is_none_or(|mv| !mv.is_noisy());
-        if is_quiet && bound.settles(best.score, seen.evals.corrected) {
+        let is_quiet = !assessment.in_check && best.mv.is_none_or(|mv| !mv.is_noisy());
+        if is_quiet && bound.settles(best.score, assessment.evals.corrected) {
             let (error, last_moves) =
-                (best.score - seen.evals.corrected, self.last_moves(node.ply));
+                (best.score - assessment.evals.corrected, self.last_moves(node.ply));
             self.correction.learn(position, last_moves, error, node.depth.plies(), self.parameters);
         }
     }

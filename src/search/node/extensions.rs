@@ -1,0 +1,157 @@
+//! Extensions: how much more deeply a forcing move is searched.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::assessment::Assessment;
+use super::move_loop::Candidate;
+use super::{Node, NodeKind, NonPv, Searched};
+use crate::chess::{Move, Position};
+use crate::score::Score;
+use crate::search::Parameters;
+use crate::search::depth::Depth;
+use crate::search::searcher::Searcher;
+
+/// What a move's singular search has earned it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extension {
+    None,
+    Single,
+    Double,
+    /// Other moves are good too, so this one matters less.
+    Negative,
+}
+
+impl Searcher<'_> {
+    /// Lines stop growing at a multiple of the iteration's depth, or forcing ones would never end.
+    #[inline(always)]
+    fn may_extend(&self, node: &Node) -> bool {
+        node.ply.count() < self.iteration as i32 * self.parameters.extension_reach() / 100
+    }
+
+    /// Singular extension (SE): searches the node without its TT move. If everything else falls well short, that move is
+    /// singular and is extended. If another move also reaches beta, the node is cut off at once
+    /// (multi-cut), and the score to return comes as a `Break`.
+    #[inline(always)]
+    pub fn singular_extension<K: NodeKind>(
+        &mut self,
+        position: &Position,
+        node: &Node,
+        assessment: &Assessment,
+        mv: Move,
+    ) -> Searched<ControlFlow<Score, Extension>> {
+        let stored = if K::ROOT || Some(mv) != assessment.tt_move {
+            None
+        } else {
+            self.trusted_floor(node, assessment)
+        };
+        let Some(stored) = stored else { return Ok(Continue(Extension::None)) };
+        let (plies, parameters) = (node.depth.plies(), self.parameters);
+        let target = stored - parameters.singular_margin() * plies / 16;
+        let others = Node {
+            excluded: Some(mv),
+            ..node.probing(
+                target,
+                Depth::whole((plies - 1) * parameters.singular_depth_share() / 100)
+                    + Depth::fraction(parameters.root_fraction()),
+            )
+        };
+        let score = self.alpha_beta::<NonPv>(position, others)?;
+        let doubled = self.stack.frames[node.ply].double_extensions;
+        Ok(parameters.judge_singularity::<K>(node, Rivals { stored, target, score }, doubled))
+    }
+
+    /// What the table move is known to score at least, by a search nearly as deep as this one.
+    #[inline(always)]
+    fn trusted_floor(&self, node: &Node, assessment: &Assessment) -> Option<Score> {
+        let (plies, entry) = (node.depth.plies(), assessment.entry?);
+        let is_deep = plies >= self.parameters.singular_min_depth()
+            && entry.depth + self.parameters.singular_depth_slack() >= plies;
+        entry.floor().filter(|score| {
+            is_deep && !score.is_proven() && node.excluded.is_none() && self.may_extend(node)
+        })
+    }
+
+    /// The depth of `child` before any reduction, given the move's singular extension.
+    #[inline(always)]
+    pub fn extended_depth<K: NodeKind>(
+        &mut self,
+        node: &Node,
+        assessment: &Assessment,
+        candidate: &Candidate,
+        child: &Position,
+        singular: Extension,
+    ) -> Depth {
+        self.stack.frames[node.ply.next()].double_extensions +=
+            i32::from(singular == Extension::Double);
+        let mut depth = node.depth - Depth::PLY + self.parameters.depth_of(singular);
+        if singular == Extension::None
+            && (child.in_check() || assessment.is_hunting)
+            && self.may_extend(node)
+        {
+            depth += self.parameters.forcing_extension(child);
+        }
+        // A mate in the table is followed to its end, so that its whole line can be reported.
+        let follows_mate = K::PV
+            && Some(candidate.slots.mv) == assessment.tt_move
+            && assessment
+                .entry
+                .and_then(|entry| entry.result)
+                .is_some_and(|(score, _)| score.plies_to_mate().is_some());
+        if follows_mate { depth.max(Depth::PLY) } else { depth }
+    }
+}
+
+/// How the other moves fared beside the TT move.
+pub struct Rivals {
+    /// What the TT move scores at least.
+    pub stored: Score,
+    /// What the others had to reach for it not to be singular, and what they did.
+    pub target: Score,
+    pub score: Score,
+}
+
+impl Parameters {
+    /// The line has had `doubled` double extensions so far.
+    #[inline(always)]
+    pub fn judge_singularity<K: NodeKind>(
+        &self,
+        node: &Node,
+        Rivals { stored, target, score }: Rivals,
+        doubled: i32,
+    ) -> ControlFlow<Score, Extension> {
+        let may_double = !K::PV && doubled < self.double_extension_limit();
+        if may_double && score < target - self.double_extension_margin() {
+            Continue(Extension::Double)
+        } else if score < target {
+            Continue(Extension::Single)
+        } else if !K::PV && score >= node.beta && !score.is_proven() {
+            Break(score)
+        } else if stored >= node.beta || node.is_cut_node {
+            Continue(Extension::Negative)
+        } else {
+            Continue(Extension::None)
+        }
+    }
+
+    #[inline(always)]
+    fn depth_of(&self, extension: Extension) -> Depth {
+        Depth::fraction(match extension {
+            Extension::None => 0,
+            Extension::Single => self.singular_extension(),
+            Extension::Double => self.double_extension(),
+            Extension::Negative => -self.negative_extension(),
+        })
+    }
+
+    /// Check extension: a move that gives check or leaves few replies is cheap to follow, and often decisive.
+    pub fn forcing_extension(&self, child: &Position) -> Depth {
+        Depth::fraction(match (child.in_check(), child.count_legal_moves() as i32) {
+            (true, 1) => self.only_reply_extension(),
+            (true, _) => self.check_extension(),
+            (false, replies) if replies <= self.hunt_few_replies() => {
+                self.hunt_few_replies_extension()
+            }
+            (false, _) => 0,
+        })
+    }
+}

@@ -1,0 +1,85 @@
+//! The rules that skip one move of a node without searching it.
+
+use super::Node;
+use super::assessment::Assessment;
+use super::move_loop::Candidate;
+use crate::chess::{Move, Position};
+use crate::search::Parameters;
+
+/// What to do with a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Search,
+    Skip,
+    /// Skip this move and every quiet one after it.
+    SkipQuietMoves,
+}
+
+impl Parameters {
+    #[inline(always)]
+    pub fn judge_move(
+        &self,
+        position: &Position,
+        node: &Node,
+        assessment: &Assessment,
+        candidate: &Candidate,
+    ) -> Verdict {
+        let (mv, plies) = (candidate.slots.mv, node.depth.plies());
+        if position.board().non_pawn_pieces(position.side_to_move()).is_empty() {
+            return Verdict::Search;
+        }
+        let affordable = if mv.is_noisy() {
+            self.see_noisy_margin() * plies + assessment.doubt.margin()
+        } else if position.gives_direct_check(mv) {
+            // A check may be a sacrifice that mates, and against a cornered king it often is.
+            self.see_check_margin() * plies + assessment.doubt.margin()
+        } else if self.late_move_prunes(plies, assessment, candidate) {
+            return if assessment.is_hunting { Verdict::Skip } else { Verdict::SkipQuietMoves };
+        } else {
+            // The remaining rules go by the depth that the move would really be searched to.
+            let reduced_plies = (node.depth - self.base_reduction(node, candidate)).plies().max(0);
+            if !assessment.in_check
+                && (self.futility_prunes(node, assessment, reduced_plies)
+                    || self.history_prunes(node, candidate, reduced_plies))
+            {
+                return Verdict::Skip;
+            }
+            self.see_quiet_margin() * reduced_plies * reduced_plies
+        };
+        if self.see_prunes(position, mv, plies, affordable) {
+            Verdict::Skip
+        } else {
+            Verdict::Search
+        }
+    }
+
+    /// Late move pruning (LMP): after this many moves have failed, the rest will too.
+    #[inline(always)]
+    fn late_move_prunes(&self, plies: i32, assessment: &Assessment, candidate: &Candidate) -> bool {
+        let enough = (self.late_move_base() + plies * plies) >> i32::from(!assessment.is_improving);
+        plies <= self.late_move_max_depth() && candidate.number > enough
+    }
+
+    /// Futility pruning (FP): a quiet move will not gain enough to reach alpha.
+    #[inline(always)]
+    fn futility_prunes(&self, node: &Node, assessment: &Assessment, reduced_plies: i32) -> bool {
+        let margin = self.futility_base()
+            + self.futility_margin() * reduced_plies
+            + assessment.doubt.margin();
+        reduced_plies < self.futility_max_depth()
+            && assessment.evals.corrected + margin <= node.alpha
+    }
+
+    /// History pruning: the move has failed too often elsewhere.
+    #[inline(always)]
+    fn history_prunes(&self, node: &Node, candidate: &Candidate, reduced_plies: i32) -> bool {
+        reduced_plies < self.history_pruning_max_depth()
+            && candidate.history < -self.history_pruning_margin() * node.depth.plies()
+    }
+
+    /// SEE pruning: by static exchange evaluation, the move loses more than the depth left could win back.
+    #[inline(always)]
+    fn see_prunes(&self, position: &Position, mv: Move, plies: i32, affordable: i32) -> bool {
+        plies <= self.see_pruning_max_depth() && !position.see_at_least(mv, -affordable)
+    }
+}

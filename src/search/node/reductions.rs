@@ -1,0 +1,91 @@
+//! Reductions: how much less deeply an unpromising move or node is searched.
+
+use super::assessment::Assessment;
+use super::move_loop::Candidate;
+use super::{Node, NodeKind};
+use crate::chess::Position;
+use crate::search::Parameters;
+use crate::search::depth::Depth;
+
+/// Binary logarithms in sixteenths. They are integers so that every platform searches alike.
+const LOGARITHMS: [u8; 64] = {
+    let mut table = [0; 64];
+    let mut number: u128 = 1;
+    while number < 64 {
+        table[number as usize] = number.pow(16).ilog2() as u8;
+        number += 1;
+    }
+    table
+};
+
+#[inline(always)]
+fn logarithm(number: i32) -> i32 {
+    LOGARITHMS[number.clamp(0, 63) as usize].into()
+}
+
+impl Parameters {
+    /// Internal iterative reduction (IIR): a node that ought to have a best move from before, and has none, was of little interest to
+    /// the last iteration and would be badly ordered now.
+    #[inline(always)]
+    pub fn internal_iterative_reduction<K: NodeKind>(
+        &self,
+        node: &Node,
+        assessment: &Assessment,
+    ) -> Depth {
+        let lacks_move = !K::ROOT && (K::PV || node.is_cut_node) && assessment.tt_move.is_none();
+        let applies = lacks_move && node.depth.plies() >= self.iir_min_depth();
+        Depth::fraction(self.iir_reduction() * i32::from(applies))
+    }
+
+    /// The part of a move's reduction that is known before it is made: more for later moves and
+    /// deeper nodes, and less for a good history.
+    #[inline(always)]
+    pub fn base_reduction(&self, node: &Node, candidate: &Candidate) -> Depth {
+        let base = if candidate.slots.mv.is_noisy() {
+            self.lmr_noisy_base()
+        } else {
+            self.lmr_quiet_base()
+        };
+        let lateness =
+            logarithm(node.depth.plies()) * logarithm(candidate.number) * self.lmr_growth() / 256;
+        Depth::fraction(base + lateness - candidate.history * self.lmr_history_relief() / 1024)
+    }
+
+    /// Late move reduction (LMR). `replies_cut` counts the earlier moves here that were refuted at once.
+    #[inline(always)]
+    pub fn late_move_reduction<K: NodeKind>(
+        &self,
+        node: &Node,
+        assessment: &Assessment,
+        candidate: &Candidate,
+        child: &Position,
+        replies_cut: i32,
+    ) -> Depth {
+        if node.depth.plies() < self.lmr_min_depth()
+            || K::ROOT && candidate.number <= self.lmr_unreduced_root_moves()
+        {
+            return Depth::ZERO;
+        }
+        let when = |condition: bool, amount: i32| Depth::fraction(amount * i32::from(condition));
+        self.base_reduction(node, candidate)
+            + when(node.is_cut_node, self.lmr_cut_node())
+            + when(!assessment.is_improving, self.lmr_not_improving())
+            + when(assessment.tt_move.is_some_and(|mv| mv.is_noisy()), self.lmr_noisy_tt_move())
+            + when(replies_cut > self.lmr_many_cutoffs(), self.lmr_easy_replies())
+            - when(K::PV, self.lmr_pv_relief())
+            - when(assessment.was_pv, self.lmr_former_pv_relief())
+            - when(child.in_check(), self.lmr_check_relief())
+            - when(child.in_check() && assessment.is_hunting, self.hunt_check_relief())
+            - assessment.doubt.relief(self)
+    }
+
+    /// A reduced move has beaten alpha by `lead`. A wide lead earns it an extra ply in the second
+    /// look, and a narrow one costs it a ply.
+    #[inline(always)]
+    pub fn research_adjustment(&self, lead: i32) -> Depth {
+        Depth::whole(
+            i32::from(lead > self.deeper_research_margin())
+                - i32::from(lead < self.shallower_research_margin()),
+        )
+    }
+}
