@@ -16,10 +16,10 @@ jobs:
     container: rust:1.95-trixie
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
-          node-version: 22
+          node-version: 24
       - run: .ci/run
 
   binaries:
@@ -27,7 +27,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu, suffix: "" }
+          # Linked statically, so that it runs on systems far older than the runner.
+          - { runner: ubuntu-latest, target: x86_64-unknown-linux-musl, suffix: "" }
           - { runner: windows-latest, target: x86_64-pc-windows-msvc, suffix: .exe }
           - { runner: macos-latest, target: aarch64-apple-darwin, suffix: "" }
     runs-on: ${{ matrix.runner }}
@@ -41,12 +42,12 @@ jobs:
       # The binary must run where no C runtime is installed.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET"
       - run: cargo +1.95 build --locked --release --target "$TARGET"
       - run: cp "target/$TARGET/release/caponier$SUFFIX" "caponier-$TARGET$SUFFIX"
       - run: ./"caponier-$TARGET$SUFFIX" bench
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: caponier-${{ matrix.target }}
           path: caponier-${{ matrix.target }}${{ matrix.suffix }}
@@ -58,7 +59,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" caponier-* --draft --generate-notes

@@ -12,6 +12,7 @@ pub mod suite;
 use serde_json::{Value, json};
 
 use crate::chess::{Color, Game, Position};
+use crate::endgame::Verdict;
 use crate::engine::{Chances, Evaluation, Line};
 use crate::notation::{lan, numbered_line, san};
 
@@ -62,8 +63,15 @@ impl Standing {
 pub fn line_json(start: &Position, line: &Line) -> Value {
     let variant = start.plainest_variant();
     let positions = start.along(&line.moves);
+    let mut score = Standing::of(line, start.side_to_move()).json();
+    let mut plies = None;
+    if let Some(verdict @ Verdict::TablebaseWin { plies_to_zero, .. }) = line.verdict {
+        (score["text"], plies) = (verdict.to_string().into(), plies_to_zero);
+    }
     json!({
-        "score": Standing::of(line, start.side_to_move()).json(),
+        "score": score,
+        "verdict": line.verdict.map(|verdict| verdict.to_string()),
+        "dtz": plies,
         "uci": line.moves.iter().map(|&mv| lan(mv, variant)).collect::<Vec<_>>(),
         "san": positions.zip(&line.moves).filter_map(|(position, &mv)| san(&position, mv)).collect::<Vec<_>>(),
         "text": numbered_line(start, &line.moves),

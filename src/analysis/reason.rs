@@ -144,6 +144,7 @@ mod tests {
             chances: Chances::DRAW,
             bound: crate::engine::Bound::Exact,
             score: Default::default(),
+            verdict: None,
         }
     }
 

@@ -4,17 +4,18 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use serde_json::json;
 
 use super::search_flags::SearchFlags;
 use super::{arguments, note};
 use crate::analysis::{Standing, after_pass, line_json};
 use crate::book::OpeningName;
-use crate::chess::{Game, Position};
+use crate::chess::{Game, GameResult, Move, Position};
+use crate::endgame::Verdict;
 use crate::engine::{Engine, Limits, Line, Report};
 use crate::files;
-use crate::notation::{epd, numbered_line};
+use crate::notation::{epd, is_decoration, numbered_line, parse_move};
 
 /// Show the best lines in a position
 ///
@@ -25,6 +26,7 @@ use crate::notation::{epd, numbered_line};
     after_help = "Examples:
   caponier analyse --moves e4 c5 Nf3 --lines 3
   caponier analyse \"6k1/5ppp/8/8/8/8/r4PPP/3R2K1 b\" --threat --depth 16
+  caponier analyse --moves e4 e5 --only Nf3 f4
   caponier analyse --json --nodes 100000 < positions.fen"
 )]
 pub struct Arguments {
@@ -33,9 +35,12 @@ pub struct Arguments {
     /// Moves to play first, as e2e4 or e4
     #[arg(long, num_args = 0..)]
     moves: Vec<String>,
-    /// How many lines to show
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=500))]
-    lines: u16,
+    /// Search only these moves, and show a line for each unless --lines is given
+    #[arg(long, value_name = "MOVES", num_args = 1..)]
+    only: Vec<String>,
+    /// How many lines to show [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=500))]
+    lines: Option<u16>,
     /// Also show what the opponent would do with a free move
     #[arg(long)]
     threat: bool,
@@ -90,7 +95,7 @@ impl Arguments {
                 Err(error) => (error.line, error.id, Err(error.fault.into())),
             };
             let source = Source { line: Some(line), id };
-            match game {
+            match game.and_then(|game| self.only_moves(&game).map(|_| game)) {
                 Ok(game) => self.analyse(engine, &game, &source)?,
                 Err(error) => {
                     skipped += 1;
@@ -100,6 +105,21 @@ impl Arguments {
         }
         ensure!(skipped == 0, "{skipped} of {lines} positions could not be read");
         Ok(lines > 0)
+    }
+
+    fn only_moves(&self, game: &Game) -> anyhow::Result<Vec<Move>> {
+        let words = self
+            .only
+            .iter()
+            .flat_map(|text| text.split([' ', ',']))
+            .filter(|word| !is_decoration(word));
+        let mut moves = words
+            .map(|word| parse_move(game.position(), word))
+            .collect::<Result<Vec<_>, _>>()
+            .context("--only")?;
+        moves.sort_by_key(|mv| mv.code());
+        moves.dedup();
+        Ok(moves)
     }
 
     /// A script gets an object for every position, so that it stays in step.
@@ -118,12 +138,16 @@ impl Arguments {
     fn analyse(&self, engine: &mut Engine, game: &Game, source: &Source) -> anyhow::Result<()> {
         let (limits, mut out) =
             (self.flags.limits(Limits::move_time(Duration::from_secs(2))), io::stdout());
+        let root_moves = self.only_moves(game)?;
         if !self.flags.json {
             write!(out, "{}", heading(game))?;
         }
         engine.new_game();
-        engine.set_option("MultiPV", &self.lines.to_string())?;
-        let report = engine.search(game, &limits);
+        engine.set_option(
+            "MultiPV",
+            &self.lines.map_or(root_moves.len().max(1), usize::from).to_string(),
+        )?;
+        let report = engine.search(game, &Limits { root_moves, ..limits.clone() });
         engine.set_option("MultiPV", "1")?;
         let passed = after_pass(game).filter(|_| self.threat);
         let threat = passed.map(|passed| {
@@ -160,7 +184,12 @@ fn line_row(start: &Position, line: &Line) -> String {
     let Standing { evaluation, chances } = Standing::of(line, start.side_to_move());
     let percentages = [chances.win, chances.draw, chances.loss]
         .map(|chance| format!("{:>5.0}%", f64::from(chance) / 10.0));
-    format!("{evaluation:>7}{}  {}\n", percentages.concat(), numbered_line(start, &line.moves))
+    let score = match line.verdict {
+        Some(Verdict::TablebaseWin { winner, .. }) => GameResult::Win(winner).to_string(),
+        _ => evaluation.to_string(),
+    };
+    let verdict = line.verdict.map_or(String::new(), |verdict| format!(" ({verdict})"));
+    format!("{score:>7}{}  {}{verdict}\n", percentages.concat(), numbered_line(start, &line.moves))
 }
 
 impl Analysis {

@@ -59,16 +59,11 @@ impl Arguments {
 
     fn count(&self, perft: &Perft, position: &Position) -> anyhow::Result<()> {
         let (mut out, started) = (io::stdout(), Instant::now());
-        let counts = self
-            .divide
-            .then(|| perft.divide(position, self.depth, &AtomicBool::new(false)))
-            .flatten();
-        let counts = counts.filter(|_| self.depth > 0);
-        let total = countable(match &counts {
-            Some(counts) => counts.iter().map(|&(_, count)| count).fold(0, u64::saturating_add),
-            None => perft.count(position, self.depth),
-        })?;
-        if let Some(counts) = counts {
+        let counts =
+            perft.divide(position, self.depth, &AtomicBool::new(false)).unwrap_or_default();
+        let total =
+            if self.depth == 0 { 1 } else { total(counts.iter().map(|&(_, count)| count))? };
+        if self.divide && self.depth > 0 {
             write!(out, "{}", notation::divided_counts(&counts, position.plainest_variant()))?;
         }
         let seconds = started.elapsed().as_secs_f64();
@@ -81,9 +76,10 @@ impl Arguments {
     }
 }
 
-fn countable(count: u64) -> anyhow::Result<u64> {
-    ensure!(count < u64::MAX, "the count does not fit in 64 bits; choose a smaller depth");
-    Ok(count)
+/// The sum of some counts, none of which may have run into its limit.
+fn total(counts: impl Iterator<Item = u64>) -> anyhow::Result<u128> {
+    let exact = counts.map(|count| (count < u64::MAX).then_some(u128::from(count)));
+    exact.sum::<Option<u128>>().context("a count does not fit in 64 bits; choose a smaller depth")
 }
 
 struct Case {
@@ -120,8 +116,8 @@ fn check_suite(perft: &Perft, path: &Path, deepest: u8) -> anyhow::Result<()> {
     ensure!(!cases.is_empty(), "{} has no count of depth {deepest} or less", path.display());
     let (mut out, mut wrong) = (io::stdout(), 0);
     for Case { line, position, depth, expected } in &cases {
-        let counted = countable(perft.count(position, *depth))?;
-        if counted != *expected {
+        let counted = total([perft.count(position, *depth)].into_iter())?;
+        if counted != u128::from(*expected) {
             wrong += 1;
             writeln!(
                 out,
@@ -133,4 +129,12 @@ fn check_suite(perft: &Perft, path: &Path, deepest: u8) -> anyhow::Result<()> {
     writeln!(out, "perft: {} passed, {wrong} failed", cases.len() - wrong)?;
     ensure!(wrong == 0, "{wrong} of the counts in {} do not match", path.display());
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_count_that_has_run_into_its_limit_is_refused() {
+        assert!(super::total([5, u64::MAX].into_iter()).is_err());
+    }
 }

@@ -3,8 +3,10 @@
 
 use std::cmp::Reverse;
 
-use super::Syzygy;
-use crate::chess::{FIFTY_MOVE_PLIES, Game, Move};
+use shakmaty_syzygy::{Dtz, MaybeRounded};
+
+use super::{Syzygy, Verdict};
+use crate::chess::{Color, FIFTY_MOVE_PLIES, Game, Move};
 use crate::score::{Ply, Score};
 
 /// A stored distance can be one ply short, so a win is left to the search only with time in hand.
@@ -27,6 +29,19 @@ pub struct RankedMove {
     pub mv: Move,
     pub rank: Rank,
     pub score: Score,
+    /// This move included. It may be one short.
+    pub plies_to_zero: Option<u32>,
+}
+
+impl RankedMove {
+    pub fn verdict(&self, mover: Color) -> Verdict {
+        let winner = if self.score.is_win() { mover } else { !mover };
+        if self.score.is_proven() {
+            Verdict::TablebaseWin { winner, plies_to_zero: self.plies_to_zero }
+        } else {
+            Verdict::TablebaseDraw
+        }
+    }
 }
 
 pub struct Ranking {
@@ -52,7 +67,7 @@ impl Syzygy {
 
     fn rank_move(&self, game: &Game, mv: Move, knows_distances: bool) -> Option<RankedMove> {
         let (child, win) = (game.position().after(mv), Score::known_win_at(Ply::ROOT));
-        let ranked = |rank, score| Some(RankedMove { mv, rank, score });
+        let ranked = |rank, score| Some(RankedMove { mv, rank, score, plies_to_zero: Some(1) });
         if child.is_checkmate() {
             return ranked(Rank::Win, win);
         }
@@ -65,11 +80,12 @@ impl Syzygy {
         let wdl = -self.tables.probe_wdl_after_zeroing(&admitted).ok()?;
         let score = self.score(wdl, Ply::ROOT);
         let is_fresh = child.halfmove_clock() == 0;
-        let plies = if is_fresh || !knows_distances {
-            0
+        let distance = if is_fresh || !knows_distances {
+            MaybeRounded::Precise(Dtz(0))
         } else {
-            self.tables.probe_dtz(&admitted).ok()?.ignore_rounding().0.abs()
+            self.tables.probe_dtz(&admitted).ok()?
         };
+        let plies = distance.ignore_rounding().0.abs();
         let spare = if self.minds_fifty_moves {
             i32::from(FIFTY_MOVE_PLIES) - i32::from(child.halfmove_clock()) - plies
         } else {
@@ -87,6 +103,14 @@ impl Syzygy {
             _ if is_sure => Rank::Loss,
             _ => Rank::LongLoss(delay),
         };
-        ranked(rank, if spare >= 0 { score } else { Score::DRAW })
+        // No win is claimed that a rounded distance would need its last ply for.
+        let is_in_time = spare >= i32::from(distance.precise().is_none());
+        let score = if is_in_time { score } else { Score::DRAW };
+        Some(RankedMove {
+            mv,
+            rank,
+            score,
+            plies_to_zero: knows_distances.then_some(1 + plies.unsigned_abs()),
+        })
     }
 }

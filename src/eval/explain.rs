@@ -4,7 +4,7 @@ use super::Evaluator;
 use super::classical::Trace;
 use super::nnue::Network;
 use crate::chess::{File, PieceKind, Position, Rank, Square};
-use crate::score::Score;
+use crate::score::{Ply, Score};
 
 impl Evaluator {
     pub fn explain(&mut self, position: &Position) -> String {
@@ -17,7 +17,12 @@ impl Evaluator {
         let (score, model) = (for_white(self.evaluate_afresh(position)), self.win_model());
         let (evaluation, chances) =
             (model.evaluation(score, position), model.chances(score, position));
-        let source = if self.network().is_some() { "network" } else { "classical" };
+        let is_by_rule = for_white(self.estimate(position, Ply::ROOT)) != score;
+        let source = match self.network() {
+            _ if is_by_rule => "a rule for this ending",
+            Some(_) => "network",
+            None => "classical",
+        };
         let [white, draw, black] =
             [chances.win, chances.draw, chances.loss].map(|chance| f64::from(chance) / 10.0);
         text + &format!(

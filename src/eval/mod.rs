@@ -9,6 +9,7 @@ use std::sync::Arc;
 use fearless_simd::Level;
 
 use crate::chess::{Move, Position};
+use crate::endgame::rules;
 use crate::score::{Ply, Score, WinModel};
 use nnue::{Accumulators, Network};
 
@@ -45,12 +46,18 @@ impl Evaluator {
     /// The score of the position that the line has reached at `ply`.
     #[inline(always)]
     pub fn evaluate(&mut self, position: &Position, ply: Ply) -> Score {
+        rules::judge(
+            position,
+            #[inline(always)]
+            || self.estimate(position, ply),
+        )
+    }
+
+    #[inline(always)]
+    fn estimate(&mut self, position: &Position, ply: Ply) -> Score {
         match &mut self.accumulators {
-            // Training skips bare kings, so the network knows nothing of mating one.
-            Some(accumulators) if classical::against_bare_king(position.board()).is_none() => {
-                accumulators.evaluate(self.level, position, ply)
-            }
-            _ => classical::evaluate(self.level, position),
+            Some(accumulators) => accumulators.evaluate(self.level, position, ply),
+            None => classical::evaluate(self.level, position),
         }
     }
 

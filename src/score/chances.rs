@@ -5,6 +5,9 @@ use crate::chess::{PieceKind, Position};
 
 /// By how much a known win is printed lower than it is scored.
 const KNOWN_WIN_DISCOUNT: i32 = Score::KNOWN_WIN.0 - Score::LARGEST_ESTIMATE;
+/// Up to here printed scores are in proportion to raw ones. Beyond it the game is won anyway, and
+/// they grow only as the logarithm.
+const LINEAR_CENTIPAWNS: f32 = 300.0;
 /// In moves.
 const LONGEST_MATE: i32 = (Score::MATE.0 - Score::SLOWEST_MATE.0) / 2;
 
@@ -29,6 +32,24 @@ impl Chances {
 pub(crate) struct WinModel {
     pub midpoints: [f32; 3],
     pub spreads: [f32; 3],
+}
+
+fn compressed(centipawns: f32) -> f32 {
+    let size = centipawns.abs() / LINEAR_CENTIPAWNS;
+    if size <= 1.0 {
+        centipawns
+    } else {
+        (LINEAR_CENTIPAWNS * (1.0 + size.ln())).copysign(centipawns)
+    }
+}
+
+fn expanded(centipawns: f32) -> f32 {
+    let size = centipawns.abs() / LINEAR_CENTIPAWNS;
+    if size <= 1.0 {
+        centipawns
+    } else {
+        (LINEAR_CENTIPAWNS * (size - 1.0).exp()).copysign(centipawns)
+    }
 }
 
 impl WinModel {
@@ -76,7 +97,7 @@ impl WinModel {
             }
             None => {
                 let (midpoint, _) = self.curve(WinModel::material(position));
-                Evaluation::Centipawns((100.0 * score.0 as f32 / midpoint).round() as i32)
+                Evaluation::Centipawns(compressed(100.0 * score.0 as f32 / midpoint).round() as i32)
             }
         }
     }
@@ -90,7 +111,8 @@ impl WinModel {
                 let shown = Score::estimate(shown).0;
                 let known = Score(shown + shown.signum() * KNOWN_WIN_DISCOUNT);
                 let (midpoint, _) = self.curve(WinModel::material(position));
-                let estimate = Score::estimate((shown as f32 * midpoint / 100.0).round() as i32);
+                let estimate =
+                    Score::estimate((expanded(shown as f32) * midpoint / 100.0).round() as i32);
                 if known.is_proven() { known } else { estimate }
             }
         }
@@ -112,6 +134,7 @@ mod tests {
             (WinModel { midpoints: [90.0, 120.0, 150.0], spreads: [40.0; 3] }, Position::start());
         assert_eq!(model.evaluation(Score(150), &start), Evaluation::Centipawns(100));
         assert_eq!(model.chances(Score(150), &start), Chances { win: 500, draw: 499, loss: 1 });
+        assert_eq!(model.evaluation(Score(-8250), &start), Evaluation::Centipawns(-1173));
         assert_eq!(model.curve(30), (105.0, 40.0));
         assert_eq!(
             model.chances(Score::mated_at(Ply::new(4)), &start),
@@ -131,6 +154,7 @@ mod tests {
         {
             assert_eq!(model.score(model.evaluation(score, &start), &start), score);
         }
+        assert!((model.score(Evaluation::Centipawns(-1173), &start) - Score(-8250)).abs() < 20);
         assert!(model.score(Evaluation::Mate(i32::MIN), &start).is_loss());
         assert!(model.score(Evaluation::Centipawns(i32::MAX), &start).is_win());
     }

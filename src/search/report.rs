@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::chess::Move;
+use crate::endgame::Verdict;
 use crate::score::{Bound, Chances, Evaluation, Score};
 
 /// A sequence of best play, and what it is worth.
@@ -18,6 +19,7 @@ pub struct Line {
     /// Whether the evaluation is exact, or a bound from an iteration still under way.
     pub bound: Bound,
     pub(crate) score: Score,
+    pub(crate) verdict: Option<Verdict>,
 }
 
 /// The state of a search, or its result.

@@ -14,6 +14,7 @@ use crate::arena::openings::{Fairness, double_chess960, random_opening};
 use crate::chess::GameResult;
 use crate::chess::{Game, Position};
 use crate::engine::{Engine, Limits};
+use crate::eval::nnue::Network;
 use crate::random::random_for;
 use crate::threads;
 
@@ -34,6 +35,18 @@ pub struct Mix {
     pub endings: f64,
     /// Never adjudicated, so that they show which leads win and which only look as if they would.
     pub played_out: f64,
+}
+
+impl Mix {
+    /// Standard games from an opening, cut short once they are decided.
+    pub const PLAIN: Mix = Mix { chess960: 0.0, endings: 0.0, played_out: 0.0 };
+}
+
+/// An engine for self-play with this network.
+pub fn teacher(network: &Network) -> io::Result<Engine> {
+    let mut engine = Engine::with_hash(HASH_MEGABYTES)?;
+    engine.set_network(network.clone());
+    Ok(engine)
 }
 
 pub struct Datagen {

@@ -1,6 +1,7 @@
 //! Learning from self-play: the games, their file format, and the fitting of weights to them.
 
 mod adam;
+pub mod calibration;
 pub mod datafile;
 pub mod datagen;
 mod endings;

@@ -2,7 +2,7 @@
 
 use crate::chess::GameResult;
 use crate::chess::{Bitboard, Color, Move, Piece, PieceKind, Position, Setup, Square};
-use crate::eval::classical::against_bare_king;
+use crate::endgame::against_bare_king;
 use crate::score::Score;
 
 /// In the start position, a rook that may castle is written as a seventh kind of piece.

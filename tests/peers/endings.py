@@ -1,4 +1,7 @@
-"""Caponier must mate Stockfish's bare king within the fifty moves, from random won starts."""
+"""Caponier must mate Stockfish within the fifty moves, from random won starts.
+
+An ending is White's pieces, and in small letters any of Black's, as in `--endings Qr`.
+"""
 
 import argparse
 import random
@@ -13,14 +16,18 @@ ENDINGS = ("Q", "R", "BB", "BN")
 
 
 def won_start(pieces: str, chance: random.Random) -> chess.Board:
-    """White is to move, has nothing under attack or near the bare king, and so must be winning."""
+    """White is to move, nothing is attacked, and no man of White's is near the other king."""
     while True:
         board = chess.Board(None)
         prey, *squares = chance.sample(chess.SQUARES, len(pieces) + 2)
         for square, symbol in zip([prey, *squares], "kK" + pieces, strict=True):
             board.set_piece_at(square, chess.Piece.from_symbol(symbol))
-        is_clear = all(chess.square_distance(prey, square) > 2 for square in squares)
-        if is_clear and board.is_valid() and not board.is_game_over():
+        ours = chess.SquareSet(board.occupied_co[chess.WHITE])
+        is_clear = all(chess.square_distance(prey, square) > 2 for square in ours)
+        is_calm = not any(
+            board.is_attacked_by(not man.color, at) for at, man in board.piece_map().items()
+        )
+        if is_clear and is_calm and board.is_valid() and not board.is_game_over():
             return board
 
 

@@ -144,3 +144,54 @@ fn a_bad_game_is_skipped_and_the_input_is_never_overwritten() {
     );
     assert_eq!(fs::read_to_string(folder.path().join("in.pgn")).unwrap(), input);
 }
+
+fn best_line(fen: &str, flags: &str) -> Value {
+    let arguments = [&["analyse", fen, "--json"][..], &crate::support::words(flags)].concat();
+    json_lines(&output(Path::new("."), &arguments))[0]["lines"][0].take()
+}
+
+#[test]
+fn a_known_or_proven_draw_is_named_and_shown_as_one() {
+    for (fen, verdict) in [
+        ("7k/8/8/5K1P/7P/3B4/8/8 w", "drawn: wrong bishop"),
+        ("6k1/6p1/8/8/8/8/qrr2PPP/4Q1K1 w", "drawn: repetition"),
+        ("8/8/8/8/8/1k6/p7/K7 b", "drawn: stalemate"),
+    ] {
+        let line = best_line(fen, "--nodes 60000");
+        let is_expected = line["verdict"] == verdict || line["verdict"] == "tablebase draw";
+        assert!(is_expected && line["score"]["wdl"][1] == 1000, "{fen}: {line}");
+        assert!(line["score"]["cp"].as_i64().unwrap().abs() < 30, "{line}");
+    }
+}
+
+#[test]
+fn only_the_moves_that_are_named_are_searched() {
+    let text = output(
+        Path::new("."),
+        &crate::support::words("analyse --moves e4 --only a6 h7h5,f5 --depth 4"),
+    );
+    let mut firsts: Vec<_> =
+        text.lines().filter_map(|line| line.split_once("1... ")?.1.split(' ').next()).collect();
+    firsts.sort();
+    assert_eq!(firsts, ["a6", "f5", "h5"]);
+    assert!(
+        failure(Path::new("."), &crate::support::words("analyse startpos --only e5"))
+            .contains("e5 is not legal")
+    );
+}
+
+#[test]
+#[ignore = "needs Syzygy tables"]
+fn the_tables_verdict_is_in_words_and_never_rests_on_a_rounded_ply() {
+    let flags = format!("--depth 2 --syzygy {}", std::env::var("SYZYGY_PATH").unwrap());
+    let [won, too_late] =
+        [0, 44].map(|clock| best_line(&format!("8/8/8/4k3/8/8/8/2BNK3 w - - {clock} 90"), &flags));
+    assert_eq!(
+        won["score"]["text"],
+        format!("tablebase win for White, distance to zero {}", won["dtz"])
+    );
+    assert_eq!(
+        (&too_late["verdict"], &too_late["score"]["cp"]),
+        (&"tablebase draw".into(), &0.into())
+    );
+}

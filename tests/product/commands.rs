@@ -117,9 +117,9 @@ fn games_of_format_version_1_still_read() {
 }
 
 #[test]
-fn a_count_beyond_64_bits_is_refused() {
-    let arguments = ["perft", "20", "--fen", "k7/8/8/8/8/8/8/KQ6 w", "--hash", "128"];
-    assert!(failure(Path::new("."), &arguments).contains("64 bits"));
+fn a_total_beyond_64_bits_does_not_wrap() {
+    let arguments = ["perft", "19", "--fen", "k7/8/8/8/8/8/8/KQ6 w", "--hash", "128"];
+    assert_eq!(output(Path::new("."), &arguments), "Nodes searched: 29366390690376001510\n");
 }
 
 #[test]

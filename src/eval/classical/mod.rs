@@ -3,7 +3,6 @@
 //! The terms only count features and hand the counts to a [`Tally`]. Playing, explaining and tuning
 //! each bring their own tally, so all three see the very same evaluation.
 
-mod bare_king;
 mod king;
 mod pawns;
 mod phase;
@@ -19,7 +18,6 @@ mod weights;
 use fearless_simd::{Level, Simd, dispatch};
 use fearless_simd_macros::simd;
 
-pub use bare_king::against_bare_king;
 pub use phase::Phase;
 pub use scaling::Scale;
 pub use tables::{TABLES, Table, WEIGHT_COUNT};
@@ -64,8 +62,7 @@ impl Tally for Sum {
 
 /// The score for the side to move.
 pub fn evaluate(level: Level, position: &Position) -> Score {
-    let for_white = against_bare_king(position.board())
-        .unwrap_or_else(|| dispatch!(level, simd => weighted_sum(simd, position)));
+    let for_white = dispatch!(level, simd => weighted_sum(simd, position));
     Score::estimate(for_white * position.side_to_move().sign())
 }
 
@@ -100,12 +97,8 @@ fn count_relations(survey: &Survey, us: Color, tally: &mut impl Tally) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::chess::testing::{position, random_plies};
+    use crate::chess::testing::random_plies;
     use crate::chess::{Piece, Setup, Square};
-
-    fn score(fen: &str) -> i32 {
-        evaluate(Level::new(), &position(fen)).0
-    }
 
     fn with_colours_swapped(position: &Position) -> Position {
         let flip = |square: Square| square.relative_to(Color::Black);
@@ -137,20 +130,5 @@ mod tests {
             assert_eq!(evaluate(Level::baseline(), &position), played);
             assert_eq!(Trace::of(&position).for_white() * position.side_to_move().sign(), played.0);
         }
-    }
-
-    #[test]
-    fn endings_that_cannot_be_won_score_near_zero() {
-        assert!(score("8/8/4k3/8/8/2NN4/4K3/8 w - - 0 1").abs() < 50);
-        assert!(score("8/2r5/4k3/8/8/2BR4/4K3/8 w - - 0 1").abs() < 100);
-        assert!(score("k7/8/8/P7/8/2B5/4K3/8 w - - 0 1").abs() < 50, "the wrong bishop");
-        assert!(score("k7/8/8/P7/8/3B4/4K3/8 w - - 0 1") > 300, "the right bishop");
-    }
-
-    #[test]
-    fn a_bare_king_is_driven_to_the_bishops_corner() {
-        assert!(
-            score("7k/8/5K2/8/8/2N5/8/2B5 w - - 0 1") > score("k7/8/2K5/8/8/2N5/8/2B5 w - - 0 1")
-        );
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Phase, Scale, TABLES, Table, Tally, WEIGHTS, against_bare_king, count_features};
+use super::{Phase, Scale, TABLES, Table, Tally, WEIGHTS, count_features};
 use crate::chess::{Color, Position};
 
 /// What one term gives each side in each stage of the game.
@@ -32,7 +32,6 @@ pub struct Trace {
     phase: Phase,
     blended: i32,
     scale: Scale,
-    bare_king: Option<i32>,
 }
 
 impl Trace {
@@ -44,17 +43,11 @@ impl Trace {
         let (board, phase) = (position.board(), Phase::of(position.board()));
         let blended =
             phase.blend([0, 1, 2].map(|stage| terms.iter().map(|term| term.net()[stage]).sum()));
-        Trace {
-            terms,
-            phase,
-            blended,
-            scale: Scale::of(board, blended),
-            bare_king: against_bare_king(board),
-        }
+        Trace { terms, phase, blended, scale: Scale::of(board, blended) }
     }
 
     pub fn for_white(&self) -> i32 {
-        self.bare_king.unwrap_or(self.scale.apply(self.blended))
+        self.scale.apply(self.blended)
     }
 }
 
@@ -67,11 +60,7 @@ impl fmt::Display for Trace {
             let net = pawns(self.phase.blend(term.net()));
             writeln!(f, "{:<16}{white:>8.2}{black:>8.2}{net:>+8.2}", term.name)?;
         }
-        let corrections = match self.bare_king {
-            Some(_) => "Bare king",
-            None => "Drawishness",
-        };
-        writeln!(f, "{corrections:<32}{:>+8.2}", pawns(self.for_white() - self.blended))?;
+        writeln!(f, "{:<32}{:>+8.2}", "Drawishness", pawns(self.for_white() - self.blended))?;
         writeln!(f, "{:<32}{:>+8.2}", "Total, for White", pawns(self.for_white()))?;
         let [opening, middlegame, endgame] =
             self.phase.0.map(|share| 100.0 * f64::from(share) / f64::from(Phase::WHOLE));

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::Variation;
 use crate::chess::{Key, Move, Position};
 use crate::endgame::{Rank, RankedMove, Ranking};
-use crate::score::{Ply, Score};
+use crate::score::Ply;
 
 struct RootMove {
     mv: Move,
@@ -81,10 +81,8 @@ impl RootMoves {
     }
 
     /// The tables know better than the search, unless that has found a mate.
-    pub fn reported_score(&self, line: &Variation) -> Score {
-        self.ranked(line)
-            .filter(|_| line.score.plies_to_mate().is_none())
-            .map_or(line.score, |ranked| ranked.score)
+    pub fn looked_up(&self, line: &Variation) -> Option<RankedMove> {
+        self.ranked(line).filter(|_| line.score.plies_to_mate().is_none())
     }
 
     /// Has the next search try this line first.

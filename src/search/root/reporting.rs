@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::{Findings, Variation};
 use crate::chess::Move;
-use crate::endgame::built_in;
-use crate::score::{Bound, Chances, Ply, Score};
+use crate::endgame::{Verdict, built_in};
+use crate::score::{Bound, Chances, Score};
 use crate::search::node::move_loop::Candidate;
 use crate::search::searcher::Searcher;
 use crate::search::{Line, Progress, Report};
@@ -18,24 +18,8 @@ const LONG_SEARCH_NODES: u64 = 100_000;
 
 impl Searcher<'_> {
     pub fn report(&mut self, findings: &Findings, bound: Bound) -> Report {
-        let (position, model) = (self.job.game.position(), self.evaluator.win_model());
-        let line = |line: &Variation| {
-            let (mut moves, score) = (line.moves.clone(), self.root.reported_score(line));
-            if score.plies_to_mate().is_some() {
-                built_in::finish_line(position, &mut moves);
-            }
-            let is_known = moves.is_empty()
-                || self.shared.ranking.is_some()
-                || built_in::probe(position, Ply::ROOT).is_some();
-            let chances = if is_known && score == Score::DRAW {
-                Chances::DRAW
-            } else {
-                model.chances(score, position)
-            };
-            Line { moves, evaluation: model.evaluation(score, position), chances, bound, score }
-        };
         Report {
-            lines: findings.lines.iter().map(line).collect(),
+            lines: findings.lines.iter().map(|line| self.reported_line(line, bound)).collect(),
             depth: findings.depth,
             selective_depth: self.deepest_ply.count() as u32,
             nodes: self.publish_nodes(),
@@ -43,6 +27,34 @@ impl Searcher<'_> {
             table_hits: self.shared.tablebase_hits.load(Relaxed),
             is_from_book: false,
             hash_full: self.table.fullness(),
+        }
+    }
+
+    fn reported_line(&self, line: &Variation, bound: Bound) -> Line {
+        let (position, model) = (self.job.game.position(), self.evaluator.win_model());
+        let (mut moves, looked_up) = (line.moves.clone(), self.root.looked_up(line));
+        let score = looked_up.map_or(line.score, |ranked| ranked.score);
+        if score.plies_to_mate().is_some() {
+            built_in::finish_line(position, &mut moves);
+        }
+        let verdict = match looked_up {
+            Some(ranked) => Some(ranked.verdict(position.side_to_move())),
+            None => {
+                Verdict::of_line(self.job.game, &moves, score).filter(|_| bound == Bound::Exact)
+            }
+        };
+        let chances = if verdict.is_some_and(Verdict::is_certain_draw) {
+            Chances::DRAW
+        } else {
+            model.chances(score, position)
+        };
+        Line {
+            moves,
+            evaluation: model.evaluation(score, position),
+            chances,
+            bound,
+            score,
+            verdict,
         }
     }
 

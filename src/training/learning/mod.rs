@@ -9,7 +9,7 @@ mod schedule;
 
 use std::io;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, PoisonError};
 
@@ -19,12 +19,11 @@ pub use report::table;
 pub use schedule::Schedule;
 
 use super::datafile::DataWriter;
-use super::datagen::{self, Datagen, Mix};
+use super::datagen::{Datagen, Mix, teacher};
 use super::trainer::{Dataset, Model, Recipe, Trainer};
 use super::win_fit::Outcomes;
 use crate::arena::plan::{Contestant, Openings, Pace, Plan};
 use crate::arena::runner::Runner;
-use crate::engine::Engine;
 use crate::eval::nnue::{Architecture, Network};
 use journal::Candidate;
 
@@ -99,8 +98,8 @@ impl Learner<'_> {
     fn play_games(&mut self) -> io::Result<()> {
         let wanted = self.schedule.self_play_seconds(&self.folder.journal);
         self.begin((wanted - self.folder.journal.present.seconds.self_play) as u64);
-        let engines =
-            (0..self.threads).map(|_| teacher(&self.folder.best())).collect::<io::Result<_>>()?;
+        let best = Network::load(&self.folder.best())?;
+        let engines = (0..self.threads).map(|_| teacher(&best)).collect::<io::Result<_>>()?;
         let datagen = Datagen { seed: rand::random(), nodes: self.nodes, mix: MIX };
         let output = DataWriter::append_to(&self.folder.new_games(datagen.seed))?;
         self.folder.journal.present.nodes = self.nodes;
@@ -210,10 +209,4 @@ impl Learner<'_> {
 
 fn break_if(is_over: bool) -> ControlFlow<()> {
     if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-}
-
-fn teacher(network: &Path) -> io::Result<Engine> {
-    let mut engine = Engine::with_hash(datagen::HASH_MEGABYTES)?;
-    engine.set_network(Network::load(network)?);
-    Ok(engine)
 }
