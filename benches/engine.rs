@@ -1,16 +1,14 @@
-//! Move generation, making moves, evaluation, search, how fast UCI answers, PGN and training. `compare.py` has
+//! Move generation, making moves, evaluation, search, and how fast UCI answers. `compare.py` has
 //! the comparisons with other programs.
 
-use std::fs;
 use std::hint::black_box;
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use caponier::chess::{Counting, Game, Perft, Position};
 use caponier::engine::{Engine, Limits};
-use criterion::{BenchmarkId, Criterion, SamplingMode, Throughput};
+use criterion::{BenchmarkId, Criterion, Throughput};
 use shakmaty::CastlingMode;
 
 const KIWIPETE: &str = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
@@ -109,66 +107,6 @@ fn latency(criterion: &mut Criterion) {
     });
 }
 
-fn run(folder: &Path, command: &str) {
-    let mut program = Command::new(env!("CARGO_BIN_EXE_caponier"));
-    assert!(
-        program.current_dir(folder).args(command.split(' ')).output().unwrap().status.success()
-    );
-}
-
-/// Bare moves are the slowest kind of PGN for their size, since each has to be checked.
-fn reading(criterion: &mut Criterion) {
-    let (folder, mut text) = (tempfile::tempdir().unwrap(), String::new());
-    let (mut engine, mut game) = (Engine::new().unwrap(), Game::default());
-    while game.outcome().is_none() && game.moves().len() < 80 {
-        let (position, mv) =
-            (game.position(), engine.search(&game, &Limits::nodes(2000)).best_move().unwrap());
-        let number = if game.moves().len() % 2 == 0 {
-            format!("{}. ", position.fullmove_number())
-        } else {
-            String::new()
-        };
-        text += &format!("{number}{} ", caponier::notation::san(position, mv).unwrap());
-        game.play(mv).unwrap();
-    }
-    let file =
-        format!("[Event \"Bench\"]\n[White \"A\"]\n[Black \"B\"]\n[Result \"*\"]\n\n{text}*\n\n")
-            .repeat(20_000);
-    fs::write(folder.path().join("games.pgn"), &file).unwrap();
-    criterion
-        .benchmark_group("pgn")
-        .throughput(Throughput::Bytes(file.len() as u64))
-        .bench_function("read", |bencher| {
-            bencher.iter(|| run(folder.path(), "book build games.pgn -o book.bin --plies 1"))
-        });
-}
-
-/// Whole runs, with the reading of the games and the saving of each epoch.
-fn training(criterion: &mut Criterion) {
-    const POSITIONS: u64 = 2_000_000;
-    const COPIES: usize = 20;
-    let folder = tempfile::tempdir().unwrap();
-    let mut group = criterion.benchmark_group("train");
-    group.throughput(Throughput::Elements(POSITIONS)).sampling_mode(SamplingMode::Flat);
-    group.bench_function("width 256 with attacks", |bencher| {
-        if !folder.path().join("games.cpg").exists() {
-            run(
-                folder.path(),
-                &format!(
-                    "datagen games.cpg --positions {} --nodes 30 --seed 1",
-                    POSITIONS / COPIES as u64
-                ),
-            );
-        }
-        let shape = "--width 256 --attacks --king-buckets 1";
-        let command = format!(
-            "train {}-o n.nnue --warm-start {shape} --epochs 1 --batch 16384 --threads 1",
-            "games.cpg ".repeat(COPIES)
-        );
-        bencher.iter(|| run(folder.path(), &command))
-    });
-}
-
 fn main() {
     let (warm_up, measurement) = (Duration::from_millis(200), Duration::from_secs(1));
     let mut criterion = Criterion::default()
@@ -179,7 +117,5 @@ fn main() {
     perft(&mut criterion);
     parts(&mut criterion);
     latency(&mut criterion);
-    reading(&mut criterion);
-    training(&mut criterion);
     criterion.final_summary();
 }

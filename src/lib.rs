@@ -1,7 +1,7 @@
 //! Caponier, a strong chess engine that can be read.
 //!
-//! [`chess`] holds the rules, [`notation`] reads and writes moves, and [`engine`] searches. Each
-//! has an example, and `examples/best_move.rs` puts the three together.
+//! [`chess`] holds the rules, [`notation`] reads and writes moves and games, [`engine`] searches,
+//! and [`analysis`] reviews games. Each has an example, and so is `examples/best_move.rs`.
 
 // Each module uses only some of those above it. `tests/product/layering.rs` holds the list.
 mod cpu;
@@ -40,7 +40,7 @@ mod arena;
 
 mod training;
 
-mod analysis;
+pub mod analysis;
 
 #[cfg(feature = "web")]
 mod web;

@@ -2,14 +2,11 @@
 
 use std::io;
 
+use super::Review;
 use super::parallel::map_in_order;
-use super::review::{Review, Reviewer, Stretch};
+use super::reviewer::{Reviewer, Stretch};
 use crate::engine::{Engine, Limits, Signals};
 use crate::notation::pgn::PgnGame;
-
-/// Games are cut into stretches of this many plies, whatever the number of engines. Each starts
-/// afresh on one thread, so that number changes no result.
-const STRETCH: usize = 12;
 
 /// A game's stretches are followed by the game itself, which closes them.
 enum Piece<T, Unread> {
@@ -17,30 +14,44 @@ enum Piece<T, Unread> {
     End(Box<Result<PgnGame, Unread>>),
 }
 
-/// Hands each game's review to `deliver`, in order. A game that is an error is passed through.
-pub fn review_games<Unread: Send, Failure: From<io::Error>>(
-    engines: Vec<Engine>,
-    limits: &Limits,
-    games: impl Iterator<Item = Result<PgnGame, Unread>>,
-    on_move: &(dyn Fn() + Sync),
-    mut deliver: impl FnMut(Result<Review, Unread>) -> Result<(), Failure>,
-) -> Result<(), Failure> {
-    let pieces = games.flat_map(|game| {
-        let stretches = game.as_ref().map_or(Vec::new(), |game| Stretch::all_of(game, STRETCH));
-        stretches.into_iter().map(Piece::Moves).chain([Piece::End(Box::new(game))])
-    });
-    let review = |engine: &mut Engine, piece| match piece {
-        Piece::Moves(stretch) => Piece::Moves(
-            Reviewer { engine, limits, signals: &Signals::default() }.review(stretch, on_move),
-        ),
-        Piece::End(game) => Piece::End(game),
-    };
-    let mut moves = Vec::new();
-    map_in_order(engines, pieces, review, |piece| match piece {
-        Piece::Moves(reviewed) => {
-            moves.extend(reviewed);
-            Ok(())
-        }
-        Piece::End(game) => deliver(game.map(|game| Review::new(game, std::mem::take(&mut moves)))),
-    })
+pub struct Batch<'a> {
+    pub engines: Vec<Engine>,
+    pub limits: &'a Limits,
+    pub signals: &'a Signals,
+    /// The player whose mistakes are to be made into puzzles.
+    pub student: Option<&'a str>,
+    pub on_move: &'a (dyn Fn() + Sync),
+}
+
+impl Batch<'_> {
+    /// Hands each game's review to `deliver`, in order. A game that is an error is passed through.
+    pub fn review<Unread: Send, Failure: From<io::Error>>(
+        self,
+        games: impl Iterator<Item = Result<PgnGame, Unread>>,
+        mut deliver: impl FnMut(Result<Review, Unread>) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let Batch { engines, limits, signals, student, on_move } = self;
+        let pieces = games.flat_map(|game| {
+            let stretches = game.as_ref().map_or(Vec::new(), |game| {
+                Stretch::all_of(game, student.and_then(|name| game.color_of(name)))
+            });
+            stretches.into_iter().map(Piece::Moves).chain([Piece::End(Box::new(game))])
+        });
+        let review = |engine: &mut Engine, piece| match piece {
+            Piece::Moves(stretch) => {
+                Piece::Moves(Reviewer { engine, limits, signals }.review(stretch, on_move))
+            }
+            Piece::End(game) => Piece::End(game),
+        };
+        let mut plies = Vec::new();
+        map_in_order(engines, pieces, review, |piece| match piece {
+            Piece::Moves(reviewed) => {
+                plies.extend(reviewed);
+                Ok(())
+            }
+            Piece::End(game) => {
+                deliver(game.map(|game| Review::new(game, std::mem::take(&mut plies))))
+            }
+        })
+    }
 }

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::entry::{Entry, move_code};
-use crate::chess::GameResult;
+use crate::chess::{Color, GameResult, Move};
 use crate::interop::polyglot_key;
-use crate::notation::pgn::PgnGame;
+use crate::notation::pgn::{NodeId, PgnGame};
 
 #[derive(Default)]
 struct Record {
@@ -14,31 +14,72 @@ struct Record {
     half_points: u64,
 }
 
+/// Which moves of which games go into a book.
+#[derive(Default)]
+pub struct Selection {
+    /// From the start of each game.
+    pub plies: usize,
+    pub takes_variations: bool,
+    /// Only this player's own moves.
+    pub player: Option<String>,
+    pub color: Option<Color>,
+    /// Of the side that makes the move. One with no rating is left out.
+    pub least_rating: Option<u32>,
+    /// Results are ignored, and every move that is there weighs the same.
+    pub has_equal_weights: bool,
+}
+
+impl Selection {
+    fn admits(&self, game: &PgnGame, color: Color) -> bool {
+        let rating =
+            game.tags.get(&format!("{color}Elo")).and_then(|rating| rating.trim().parse().ok());
+        self.color.is_none_or(|wanted| wanted == color)
+            && self.player.as_deref().is_none_or(|name| game.color_of(name) == Some(color))
+            && rating >= self.least_rating
+    }
+}
+
 pub struct BookBuilder {
-    most_plies: usize,
+    selection: Selection,
     /// By key and move code.
     records: HashMap<(u64, u16), Record>,
 }
 
 impl BookBuilder {
-    pub fn new(most_plies: usize) -> BookBuilder {
-        BookBuilder { most_plies, records: HashMap::new() }
+    pub fn new(selection: Selection) -> BookBuilder {
+        BookBuilder { selection, records: HashMap::new() }
     }
 
-    /// Adds the main line, up to any null move. A game with no result counts as a draw.
+    /// Adds each line up to any null move. A variation, or a game with no result, counts as a draw.
     pub fn add_game(&mut self, game: &PgnGame) {
-        let (mut position, mut last_move) = (game.start.clone(), None);
-        for mv in game.moves().take(self.most_plies) {
-            let record = self
-                .records
-                .entry((polyglot_key(&position, last_move), move_code(mv)))
-                .or_default();
-            record.games = record.games.saturating_add(1);
-            record.half_points += u64::from(
-                game.result.unwrap_or(GameResult::Draw).half_points(position.side_to_move()),
-            );
-            (position, last_move) = (position.after(mv), Some(mv));
+        let admitted = Color::ALL.map(|color| self.selection.admits(game, color));
+        let most_children = if self.selection.takes_variations { usize::MAX } else { 1 };
+        let mut waiting = vec![(NodeId::ROOT, game.start.clone(), 0, game.result)];
+        while let Some((parent, position, ply, result)) = waiting.pop() {
+            let (key, mover) =
+                (polyglot_key(&position, game.tree[parent].mv()), position.side_to_move());
+            for (number, id) in game.tree.children(parent).take(most_children).enumerate() {
+                let Some(mv) = game.tree[id].mv() else { continue };
+                let result = result.filter(|_| number == 0);
+                if admitted[mover] {
+                    self.count(key, mv, result.unwrap_or(GameResult::Draw).half_points(mover));
+                }
+                waiting.extend(
+                    (ply + 1 < self.selection.plies)
+                        .then(|| (id, position.after(mv), ply + 1, result)),
+                );
+            }
         }
+    }
+
+    fn count(&mut self, key: u64, mv: Move, half_points: u8) {
+        let record = self.records.entry((key, move_code(mv))).or_default();
+        record.games = record.games.saturating_add(1);
+        record.half_points = if self.selection.has_equal_weights {
+            1
+        } else {
+            record.half_points + u64::from(half_points)
+        };
     }
 
     /// The book's bytes. A move's weight is the half points that it scored, scaled down if need be.

@@ -8,9 +8,6 @@ mod reader;
 #[cfg(test)]
 mod tests;
 
-pub use builder::BookBuilder;
+pub use builder::{BookBuilder, Selection};
 pub use names::OpeningName;
 pub use reader::{Book, game_key};
-
-/// The project's own lines, from which the built-in book and the names both come.
-const REPERTOIRE: &[u8] = include_bytes!("../../book/repertoire.pgn");

@@ -1,14 +1,15 @@
 //! Tests of books and names.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use super::entry::Entry;
 use super::*;
-use crate::chess::Game;
 use crate::chess::testing::position;
+use crate::chess::{Color, Game};
 use crate::notation::pgn::{PgnGame, PgnReader};
 use crate::notation::play_moves;
+
+const REPERTOIRE: &[u8] = include_bytes!("../../book/repertoire.pgn");
 
 fn game(moves: &str) -> Game {
     let mut game = Game::default();
@@ -21,7 +22,7 @@ fn games(pgn: &[u8]) -> Vec<PgnGame> {
 }
 
 fn build(pgn: &[u8], least_games: u32) -> Vec<u8> {
-    let mut builder = BookBuilder::new(20);
+    let mut builder = BookBuilder::new(Selection { plies: 20, ..Selection::default() });
     games(pgn).iter().for_each(|game| builder.add_game(game));
     builder.finish(least_games)
 }
@@ -73,20 +74,34 @@ fn what_is_no_book_is_refused() {
 fn the_built_in_book_is_the_repertoire() {
     let stale = "run: caponier book build book/repertoire.pgn -o book/repertoire.bin";
     assert!(build(REPERTOIRE, 1) == include_bytes!("../../book/repertoire.bin"), "{stale}");
-    let lines = games(REPERTOIRE);
-    let mut names = HashSet::new();
-    for line in &lines {
-        let name = line.tree.main_line().find_map(|id| line.tree[id].comments.first()).unwrap();
-        assert!((8..=20).contains(&line.moves().count()) && names.insert(name), "{name}");
-    }
-    assert!(lines.len() >= 300);
+}
+
+#[test]
+fn a_repertoire_builds_whole_and_a_selection_takes_only_its_own_moves() {
+    let pgn =
+        b"[White \"Ann\"][WhiteElo \"2100\"][BlackElo \"1500\"] 1. e4 e5 (1... c5) (1... e6) 1-0";
+    let moves = |selection: Selection| {
+        let mut builder = BookBuilder::new(Selection {
+            plies: 2,
+            takes_variations: true,
+            has_equal_weights: true,
+            ..selection
+        });
+        builder.add_game(&games(pgn)[0]);
+        let bytes = builder.finish(1);
+        ["", "e4"].map(|moves| probe(&bytes, &game(moves)).unwrap().matches(", 1)").count())
+    };
+    assert_eq!(moves(Selection::default()), [1, 3]);
+    assert_eq!(moves(Selection { player: Some("ann".into()), ..Selection::default() }), [1, 0]);
+    assert_eq!(moves(Selection { color: Some(Color::Black), ..Selection::default() }), [0, 3]);
+    assert_eq!(moves(Selection { least_rating: Some(2000), ..Selection::default() }), [1, 0]);
 }
 
 #[test]
 fn an_opening_has_its_name_by_any_order_of_moves() {
     let name = |moves| OpeningName::of(&game(moves)).map(|name| name.to_string());
-    assert_eq!(name("e4"), None);
-    assert_eq!(name("e4 c5").unwrap(), "Sicilian Defence");
-    assert_eq!(name("e4 e6 d4 d5 e5 a6 a3").unwrap(), "French Defence: Advance (C02)");
+    assert_eq!(name(""), None);
+    assert_eq!(name("d4 d5 c4 e6").unwrap(), "Queen's Gambit Declined (D30)");
+    assert_eq!(name("e4 e6 d4 d5 e5 a6 a3").unwrap(), "French Defense: Advance Variation (C02)");
     assert_eq!(name("d4 d5 e4 e6 e5"), name("e4 e6 d4 d5 e5"));
 }

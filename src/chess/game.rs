@@ -83,6 +83,13 @@ impl Game {
         Ok(())
     }
 
+    /// Plays a legal move, or with none passes. Nothing before a pass can be repeated.
+    pub(crate) fn play_or_pass(&mut self, mv: Option<Move>) {
+        if mv.is_none_or(|mv| self.play(mv).is_err()) {
+            *self = Game::new(self.position.after_null_move());
+        }
+    }
+
     /// Takes the last move back and returns it.
     pub fn undo(&mut self) -> Option<Move> {
         let last = self.moves.pop()?;

@@ -32,6 +32,7 @@ pub use legality::IllegalMove;
 pub use moves::Move;
 pub use piece::{Color, Piece, PieceKind};
 pub use position::{Position, Variant};
+pub use result::GameResult;
 pub use setup::SetupError;
 pub use square::{File, Rank, Square};
 
@@ -47,7 +48,6 @@ pub(crate) use generate::{MAX_MOVES, MoveList};
 pub(crate) use make::PieceTracker;
 pub(crate) use perft::MAX_PERFT_DEPTH;
 pub(crate) use position::FIFTY_MOVE_PLIES;
-pub(crate) use result::GameResult;
 pub(crate) use setup::{MAX_MEN_PER_SIDE, Setup};
 pub(crate) use zobrist::{Key, Structure};
 

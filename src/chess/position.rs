@@ -1,6 +1,7 @@
 //! A position: everything that decides which moves are legal.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use super::board::Board;
 use super::{Bitboard, Color, File, Key, Move, Piece, PieceKind, Rank, Square, Structure};
@@ -26,6 +27,7 @@ pub enum Variant {
 ///
 /// let position = Position::from_fen("4k3/8/8/8/8/8/8/4K2R w K - 0 1")?;
 /// assert_eq!(position.legal_moves().len(), 15);
+/// assert_eq!(position.pieces().count(), 3);
 /// # Ok::<(), caponier::chess::FenError>(())
 /// ```
 #[derive(Clone, PartialEq, Eq)]
@@ -95,7 +97,7 @@ impl Position {
 
     /// Every piece with its square, from a1 to h8.
     #[inline(always)]
-    pub(crate) fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
+    pub fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
         let squares = self.board.occupied().into_iter();
         squares.filter_map(|square| Some((square, self.piece_at(square)?)))
     }
@@ -132,6 +134,12 @@ impl Position {
     #[inline(always)]
     pub(crate) fn is_drawn_by_fifty_moves(&self) -> bool {
         self.halfmove_clock >= FIFTY_MOVE_PLIES && !self.is_checkmate()
+    }
+}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_u64(self.key.0);
     }
 }
 

@@ -9,7 +9,8 @@ use serde_json::json;
 
 use super::search_flags::SearchFlags;
 use super::{arguments, note};
-use crate::analysis::{Standing, after_pass, line_json};
+use crate::analysis::json::LineJson;
+use crate::analysis::{Standing, after_pass};
 use crate::book::OpeningName;
 use crate::chess::{Game, GameResult, Move, Position};
 use crate::endgame::Verdict;
@@ -181,7 +182,7 @@ fn heading(game: &Game) -> String {
 }
 
 fn line_row(start: &Position, line: &Line) -> String {
-    let Standing { evaluation, chances } = Standing::of(line, start.side_to_move());
+    let Standing { evaluation, chances, .. } = Standing::of(line, start.side_to_move());
     let percentages = [chances.win, chances.draw, chances.loss]
         .map(|chance| format!("{:>5.0}%", f64::from(chance) / 10.0));
     let score = match line.verdict {
@@ -233,8 +234,8 @@ impl Analysis {
             "depth": self.report.depth,
             "nodes": self.report.nodes,
             "seconds": self.report.time.as_secs_f64(),
-            "lines": self.report.lines.iter().map(|line| line_json(position, line)).collect::<Vec<_>>(),
-            "threat": self.threat.as_ref().map(|(passed, line)| line_json(passed, line)),
+            "lines": self.report.lines.iter().map(|line| LineJson::new(position, line)).collect::<Vec<_>>(),
+            "threat": self.threat.as_ref().map(|(passed, line)| LineJson::new(passed, line)),
             "explanation": self.explanation,
         })
     }

@@ -2,15 +2,17 @@
 
 use std::io::{self, Write};
 use std::net::{Ipv4Addr, TcpListener};
+use std::path::PathBuf;
 
 use anyhow::Context;
 
 use super::note;
 use crate::web;
 
-/// Play and analyse in the browser
+/// Play, keep, study and practise games in the browser
 ///
-/// The page is served from this program, to this machine only, until Ctrl-C.
+/// The page is served from this program, to this machine only, until Ctrl-C. Every game is saved as
+/// it changes, as a PGN file in the library.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The port to listen on; 0 picks a free one
@@ -19,18 +21,26 @@ pub struct Arguments {
     /// Only print the address
     #[arg(long)]
     no_open: bool,
+    /// Keep the games here, and not in this system's folder for data
+    #[arg(long, value_name = "FOLDER")]
+    library: Option<PathBuf>,
 }
 
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
+        let library = self
+            .library
+            .or_else(|| Some(dirs::data_dir()?.join("caponier").join("library")))
+            .context("this system names no folder for data; choose one with --library")?;
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).with_context(|| {
             format!("cannot listen on port {}; choose another with --port", self.port)
         })?;
         let address = format!("http://{}/", listener.local_addr()?);
         writeln!(io::stdout(), "Play at {address}")?;
+        note(format_args!("The library is {}", library.display()));
         if !self.no_open && open::that_detached(&address).is_err() {
             note("No browser could be opened, so open that address yourself.");
         }
-        Ok(web::serve(listener)?)
+        Ok(web::serve(listener, library)?)
     }
 }

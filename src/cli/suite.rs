@@ -10,8 +10,9 @@ use serde_json::json;
 use super::note;
 use super::progress::Progress;
 use super::search_flags::SearchFlags;
+use crate::analysis::Standing;
+use crate::analysis::json::LineJson;
 use crate::analysis::suite::{Attempt, Problem};
-use crate::analysis::{Standing, line_json};
 use crate::engine::Limits;
 use crate::files;
 use crate::notation::{epd, san};
@@ -111,7 +112,7 @@ fn json_row(line: usize, problem: &Problem, attempt: &Attempt) -> String {
         "solved": attempt.solved_after.is_some(),
         "seconds": attempt.solved_after.map(|(time, _)| time.as_secs_f64()),
         "nodes": attempt.solved_after.map(|(_, nodes)| nodes),
-        "best": line_json(&problem.position, attempt.report.best()),
+        "best": LineJson::new(&problem.position, attempt.report.best()),
     });
     format!("{row}\n")
 }

@@ -13,7 +13,7 @@ use std::path::Path;
 pub use identity::{check_inputs, check_outputs};
 pub use json::{read_json, write_json};
 pub use lines::{Lines, MAX_LINE, TextLine};
-pub use output::{Lock, TextAppender, discard_drafts, has_abandoned_draft, replace};
+pub use output::{Draft, Lock, TextAppender, discard_drafts, has_abandoned_draft, replace};
 pub use text::{Text, decode, excerpt, open_text};
 
 /// Adds the file's name to an error about it.

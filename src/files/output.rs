@@ -43,7 +43,7 @@ impl Drop for Listed {
     }
 }
 
-fn begin_draft(folder: &Path) -> io::Result<(NamedTempFile, Listed)> {
+fn begin_scratch(folder: &Path) -> io::Result<(NamedTempFile, Listed)> {
     let mut files = scratch_files();
     let draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
     files.push(draft.path().to_owned());
@@ -51,52 +51,76 @@ fn begin_draft(folder: &Path) -> io::Result<(NamedTempFile, Listed)> {
     Ok((draft, listed))
 }
 
-/// Adds the file's name to the errors of writing it, which tells them from those of other output.
-struct Named<'a, W>(W, &'a Path);
+/// An output that is written under another name and then renamed, so a failure leaves the old file
+/// whole. A link is followed, and a pipe, a device or standard output is written directly.
+pub struct Draft {
+    path: PathBuf,
+    writer: BufWriter<Box<dyn Write>>,
+    scratch: Option<(NamedTempFile, Listed)>,
+}
 
-impl<W: Write> Write for Named<'_, W> {
+impl Draft {
+    pub fn begin(path: &Path) -> io::Result<Draft> {
+        let open = || -> io::Result<(Box<dyn Write>, _)> {
+            if is_standard_output(path) {
+                Ok((Box::new(io::stdout()), None))
+            } else if path.exists() && !path.is_file() {
+                Ok((Box::new(File::create(path)?), None))
+            } else {
+                let scratch = begin_scratch(folder_of(&destination(path)))?;
+                Ok((Box::new(scratch.0.as_file().try_clone()?), Some(scratch)))
+            }
+        };
+        let (file, scratch) = open().map_err(naming(path))?;
+        UNFINISHED.fetch_add(1, Relaxed);
+        Ok(Draft { path: path.to_owned(), writer: BufWriter::new(file), scratch })
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        self.flush()?;
+        self.scratch
+            .as_ref()
+            .map_or(Ok(()), |(scratch, _)| scratch.as_file().sync_all())
+            .map_err(naming(&self.path))?;
+        self.finish_hastily()
+    }
+
+    /// Without waiting for the disk, so a power cut may yet lose the file.
+    pub fn finish_hastily(mut self) -> io::Result<()> {
+        self.flush()?;
+        drop(self.writer);
+        if let Some((scratch, _listed)) = self.scratch {
+            if let Ok(old) = fs::metadata(&self.path) {
+                scratch.as_file().set_permissions(old.permissions()).map_err(naming(&self.path))?;
+            }
+            scratch
+                .persist(destination(&self.path))
+                .map_err(|failure| naming(&self.path)(failure.error))?;
+        }
+        UNFINISHED.fetch_sub(1, Relaxed);
+        Ok(())
+    }
+}
+
+/// Its errors carry the file's name, which tells them from those of standard output.
+impl Write for Draft {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes).map_err(naming(self.1))
+        self.writer.write(bytes).map_err(naming(&self.path))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush().map_err(naming(self.1))
+        self.writer.flush().map_err(naming(&self.path))
     }
 }
 
-fn write_through<E: From<io::Error>>(
-    file: impl Write,
-    path: &Path,
-    write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
-) -> Result<(), E> {
-    let mut writer = BufWriter::new(Named(file, path));
-    write(&mut writer)?;
-    Ok(writer.flush()?)
-}
-
-/// Writes a file under another name and then renames it, so a failure leaves the old one whole. A
-/// link is followed, and a pipe, a device or standard output is written directly.
+/// Writes a whole file through a [`Draft`].
 pub fn replace<E: From<io::Error>>(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
 ) -> Result<(), E> {
-    let existing = fs::metadata(path).ok();
-    if is_standard_output(path) {
-        return write_through(io::stdout(), path, write);
-    } else if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
-        return write_through(File::create(path).map_err(naming(path))?, path, write);
-    }
-    let target = destination(path);
-    let (draft, _listed) = begin_draft(folder_of(&target)).map_err(naming(path))?;
-    UNFINISHED.fetch_add(1, Relaxed);
-    write_through(draft.as_file(), path, write)?;
-    draft.as_file().sync_all().map_err(naming(path))?;
-    if let Some(metadata) = existing {
-        draft.as_file().set_permissions(metadata.permissions()).map_err(naming(path))?;
-    }
-    draft.persist(&target).map_err(|failure| naming(path)(failure.error))?;
-    UNFINISHED.fetch_sub(1, Relaxed);
-    Ok(())
+    let mut draft = Draft::begin(path)?;
+    write(&mut draft)?;
+    Ok(draft.finish()?)
 }
 
 /// A text file that is added to.

@@ -6,6 +6,20 @@ use arrayvec::ArrayVec;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Glyph(pub u8);
 
+impl Glyph {
+    pub(crate) const GOOD: Glyph = Glyph(1);
+
+    /// Whether it is one of those from `!` to `?!`, of which a move has at most one.
+    pub(crate) fn judges_move(self) -> bool {
+        (1..=6).contains(&self.0)
+    }
+
+    /// The mark that people write for it, if there is one.
+    pub fn symbol(self) -> Option<&'static str> {
+        GLYPH_MARKS.iter().find(|&&(_, number)| number == self.0).map(|&(mark, _)| mark)
+    }
+}
+
 const NOVELTY: Glyph = Glyph(146);
 
 /// Each mark comes before any that ends it.

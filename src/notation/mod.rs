@@ -1,4 +1,5 @@
-//! Moves as text: long algebraic (`g1f3`), as UCI uses it, and standard algebraic (`Nf3`).
+//! Moves as text: long algebraic (`g1f3`), as UCI uses it, and standard algebraic (`Nf3`). Whole
+//! games are in [`pgn`].
 //!
 //! ```
 //! use caponier::chess::{Position, Variant};
@@ -15,7 +16,7 @@ mod decorations;
 mod description;
 pub(crate) mod epd;
 mod lan;
-pub(crate) mod pgn;
+pub mod pgn;
 mod positions;
 mod san;
 

@@ -4,7 +4,7 @@ use axum::http::header::CONTENT_TYPE;
 use axum::http::{StatusCode, Uri};
 use axum::response::{Html, IntoResponse, Response};
 
-use crate::analysis::html::PIECES;
+use crate::analysis::report::PIECES;
 use crate::engine::{TOP_LEVEL, level_elo};
 
 macro_rules! page_files {
@@ -13,14 +13,30 @@ macro_rules! page_files {
 
 const FILES: &[(&str, &str)] = &page_files!(
     "style.css",
+    "analysis.js",
     "api.js",
     "board.js",
     "clock.js",
+    "coach.js",
+    "connection.js",
+    "controls.js",
     "dialogs.js",
     "dom.js",
+    "graph.js",
+    "library.js",
     "main.js",
-    "panels.js",
-    "saved.js"
+    "memory.js",
+    "moves.js",
+    "new-game.js",
+    "note.js",
+    "play.js",
+    "practice.js",
+    "setup.js",
+    "state.js",
+    "study.js",
+    "table.js",
+    "transfer.js",
+    "tree.js"
 );
 
 pub async fn asset(uri: Uri) -> Response {

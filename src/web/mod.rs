@@ -1,49 +1,50 @@
 //! The board in the browser: one page and a small JSON interface, served on loopback.
 //!
-//! The server keeps no games. Each request carries its whole game, so tabs cannot disturb each
-//! other, and the page needs to know no rule of chess. The routes serve the page alone, and are not
-//! an interface for other programs.
+//! The page knows no rule of chess. It sends its game as PGN with each request, and the answers are
+//! plain functions in `study` and `library`. So a restart of the server loses nothing, and a game that
+//! cannot be saved can still be played. The routes serve the page alone.
 
 mod assets;
-mod game;
+mod connections;
+mod flat;
 mod guard;
+mod library;
+mod refusal;
+mod routes;
 mod searches;
-mod view;
+mod streaming;
+mod study;
+
+#[cfg(test)]
+mod tests;
 
 use std::io;
 use std::net::TcpListener;
-use std::sync::Arc;
+use std::path::PathBuf;
 
-use axum::Router;
-use axum::extract::DefaultBodyLimit;
-use axum::http::StatusCode;
-use axum::routing::post;
-use tokio::sync::Semaphore;
+use library::Library;
+use refusal::{Refusal, bad_request};
+use streaming::Slots;
+use study::reviews::RecentReviews;
 
-const LARGEST_BODY: usize = 1 << 20;
-const MOST_SEARCHES: usize = 6;
+/// What the requests share.
+struct App {
+    library: Library,
+    slots: Slots,
+    reviews: RecentReviews,
+}
 
-/// A refusal, in words that the page shows.
-type Refusal = (StatusCode, String);
-
-fn bad_request(cause: impl std::fmt::Display) -> Refusal {
-    (StatusCode::BAD_REQUEST, cause.to_string())
+impl App {
+    fn new(library: PathBuf) -> App {
+        App {
+            library: Library::new(library),
+            slots: Slots::default(),
+            reviews: RecentReviews::default(),
+        }
+    }
 }
 
 /// Serves until the process ends.
-pub fn serve(listener: TcpListener) -> io::Result<()> {
-    let router = Router::new()
-        .route("/api/view", post(view::view))
-        .route("/api/import", post(game::import))
-        .route("/api/chess960", post(game::chess960))
-        .route("/api/search", post(searches::search))
-        .route("/api/review", post(searches::review))
-        .fallback(assets::asset)
-        .layer(DefaultBodyLimit::max(LARGEST_BODY))
-        .layer(axum::middleware::from_fn(guard::own_page_only))
-        .with_state(Arc::new(Semaphore::new(MOST_SEARCHES)));
-    listener.set_nonblocking(true)?;
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    runtime
-        .block_on(async { axum::serve(tokio::net::TcpListener::from_std(listener)?, router).await })
+pub fn serve(listener: TcpListener, library: PathBuf) -> io::Result<()> {
+    connections::serve(listener, routes::router(App::new(library)), connections::PATIENCE)
 }

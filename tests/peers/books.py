@@ -74,8 +74,7 @@ def check_soundness(name: str, nodes: int) -> Iterator[str | None]:
         for game in repertoire():
             score = engine.analyse(game.end().board(), chess.engine.Limit(nodes=nodes))["score"]
             is_sound = abs(score.white().score(mate_score=10_000)) <= CLEARLY_LOST
-            title = f"{game.headers['Opening']}: {game.headers['Variation']}"
-            yield None if is_sound else f"{title} ends at {score.white()}"
+            yield None if is_sound else f"{game.mainline_moves()} ends at {score.white()}"
 
 
 def main() -> int:

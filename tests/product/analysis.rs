@@ -1,17 +1,11 @@
-//! `analyse`, `suite` and `review`.
+//! `analyse` and `suite`.
 
 use std::fs;
 use std::path::Path;
 
 use serde_json::Value;
 
-use crate::support::{BINARY, failure, output};
-
-const GAME: &str = "[White \"<b>A & B</b>\"]\n[Custom \"kept\"]\n\n1. e4 {[%clk 0:03:00] [%eval 9.99]} e5 (1... c5) 2. Bc4 Nc6 3. Qh5 Nf6 {[%clk 0:02:00] <script>} 4. Qxf7# 1-0\n\n";
-
-fn json_lines(text: &str) -> Vec<Value> {
-    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
+use crate::support::{BINARY, failure, json_lines, output, words};
 
 #[test]
 fn analyse_scores_from_whites_side_and_shows_the_threat() {
@@ -73,80 +67,8 @@ fn a_suite_checks_best_moves_moves_to_avoid_and_mates() {
     assert!(output(folder.path(), &["suite", "s.epd", "--depth", "8"]).contains("wanted not Rd8+"));
 }
 
-#[test]
-fn a_review_adds_its_findings_and_keeps_everything_else() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("in.pgn"), GAME).unwrap();
-    let reviewed =
-        output(folder.path(), &["review", "in.pgn", "--nodes", "5000", "--html", "out.html"]);
-    let flat = reviewed.split_whitespace().collect::<Vec<_>>().join(" ");
-    for expected in [
-        "[Custom \"kept\"]",
-        "[BlackAccuracy",
-        "[%clk 0:03:00]",
-        "( 1... c5 )",
-        "Nf6 $4 { [%eval #1] } { [%clk 0:02:00] <script> } { Blunder: allows mate in 1. } ( 3... ",
-        "Qxf7# 1-0",
-    ] {
-        assert!(flat.contains(expected), "{expected}: {reviewed}");
-    }
-    assert!(!flat.contains("9.99"));
-    let page = fs::read_to_string(folder.path().join("out.html")).unwrap();
-    assert!(
-        page.contains("&lt;b&gt;A &amp; B")
-            && page.contains("&lt;script&gt;")
-            && !page.contains("<script")
-            && page.contains("class=\"board\"")
-    );
-
-    fs::write(folder.path().join("again.pgn"), &reviewed).unwrap();
-    assert_eq!(output(folder.path(), &["review", "again.pgn", "--nodes", "5000"]), reviewed);
-}
-
-#[test]
-fn a_review_is_the_same_on_any_number_of_threads() {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(
-        folder.path().join("in.pgn"),
-        [
-            GAME,
-            "1. f3 e5 2. g4 *\n",
-            GAME,
-            "1. d4 -- 2. e4 e6 3. Nf3 d5 4. e5 c5 5. c3 Nc6 6. Be2 Qb6 7. O-O Bd7 8. Na3 *",
-        ]
-        .concat(),
-    )
-    .unwrap();
-    let [one, three] = ["1", "3"].map(|threads| {
-        output(folder.path(), &["review", "in.pgn", "--depth", "6", "--json", "--threads", threads])
-    });
-    assert_eq!(one, three);
-    assert_eq!(json_lines(&one)[3]["moves"][13]["san"], "Na3");
-    let games = json_lines(&one);
-    assert!(
-        games.len() == 4 && games[0] == games[2] && games[1]["moves"][2]["mark"] == "??",
-        "{one}"
-    );
-}
-
-#[test]
-fn a_bad_game_is_skipped_and_the_input_is_never_overwritten() {
-    let folder = tempfile::tempdir().unwrap();
-    let input = format!("1. e4 e5 2. Nf9 *\n{GAME}");
-    fs::write(folder.path().join("in.pgn"), &input).unwrap();
-    assert!(
-        failure(folder.path(), &["review", "in.pgn", "--depth", "2", "-o", "out.pgn"])
-            .contains("game 1, line 1: White's move 2")
-    );
-    assert!(fs::read_to_string(folder.path().join("out.pgn")).unwrap().contains("Qxf7#"));
-    assert!(
-        failure(folder.path(), &["review", "in.pgn", "-o", "./in.pgn"]).contains("also an input")
-    );
-    assert_eq!(fs::read_to_string(folder.path().join("in.pgn")).unwrap(), input);
-}
-
 fn best_line(fen: &str, flags: &str) -> Value {
-    let arguments = [&["analyse", fen, "--json"][..], &crate::support::words(flags)].concat();
+    let arguments = [&["analyse", fen, "--json"][..], &words(flags)].concat();
     json_lines(&output(Path::new("."), &arguments))[0]["lines"][0].take()
 }
 
@@ -155,7 +77,7 @@ fn a_known_or_proven_draw_is_named_and_shown_as_one() {
     for (fen, verdict) in [
         ("7k/8/8/5K1P/7P/3B4/8/8 w", "drawn: wrong bishop"),
         ("6k1/6p1/8/8/8/8/qrr2PPP/4Q1K1 w", "drawn: repetition"),
-        ("8/8/8/8/8/1k6/p7/K7 b", "drawn: stalemate"),
+        ("7k/7p/8/8/8/8/5q2/6RK w", "drawn: stalemate"),
     ] {
         let line = best_line(fen, "--nodes 60000");
         let is_expected = line["verdict"] == verdict || line["verdict"] == "tablebase draw";
@@ -166,17 +88,13 @@ fn a_known_or_proven_draw_is_named_and_shown_as_one() {
 
 #[test]
 fn only_the_moves_that_are_named_are_searched() {
-    let text = output(
-        Path::new("."),
-        &crate::support::words("analyse --moves e4 --only a6 h7h5,f5 --depth 4"),
-    );
+    let text = output(Path::new("."), &words("analyse --moves e4 --only a6 h7h5,f5 --depth 4"));
     let mut firsts: Vec<_> =
         text.lines().filter_map(|line| line.split_once("1... ")?.1.split(' ').next()).collect();
     firsts.sort();
     assert_eq!(firsts, ["a6", "f5", "h5"]);
     assert!(
-        failure(Path::new("."), &crate::support::words("analyse startpos --only e5"))
-            .contains("e5 is not legal")
+        failure(Path::new("."), &words("analyse startpos --only e5")).contains("e5 is not legal")
     );
 }
 

@@ -23,7 +23,7 @@ fn the_book_is_for_play_and_not_for_analysis() {
     );
     assert!(
         built_in("position startpos moves e4 e6; go depth 9")
-            .contains(&format!("Opening: French Defence\n{FROM_BOOK}"))
+            .contains(&format!("Opening: French Defense (C00)\n{FROM_BOOK}"))
     );
     for commands in [
         "go infinite",

@@ -7,6 +7,7 @@ mod layering;
 mod learning;
 mod matches;
 mod outputs;
+mod reviews;
 mod rules;
 mod shipping;
 mod support;

@@ -114,7 +114,7 @@ mod in_a_shell {
         );
         assert!(here.join("n.nnue").exists());
         assert_eq!(
-            fs::read_to_string(here.join("r.html")).unwrap().matches("<section>").count(),
+            fs::read_to_string(here.join("r.html")).unwrap().matches("<details").count(),
             600
         );
     }
@@ -126,7 +126,7 @@ mod in_a_shell {
         fs::write(here.join("g.pgn"), GAME).unwrap();
         for signal in ["INT", "TERM"] {
             let command = words("review g.pgn --time 100 --threads 1 -o out.pgn --html out.html");
-            let mut child = start_and_wait(here, &command, || listing(here).len() == 3);
+            let mut child = start_and_wait(here, &command, || listing(here).len() > 1);
             shell(here, &format!("kill -{signal} {}", child.id()));
             assert!(!child.wait().unwrap().success() && listing(here).len() == 1);
         }

@@ -34,6 +34,10 @@ pub fn failure(folder: &Path, arguments: &[&str]) -> String {
     String::from_utf8(output.stderr).unwrap()
 }
 
+pub fn json_lines(text: &str) -> Vec<serde_json::Value> {
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
 pub fn words(command: &str) -> Vec<&str> {
     command.split(' ').collect()
 }
@@ -41,7 +45,7 @@ pub fn words(command: &str) -> Vec<&str> {
 /// Starts a command, and returns once `is_under_way` holds.
 pub fn start_and_wait(folder: &Path, arguments: &[&str], is_under_way: impl Fn() -> bool) -> Child {
     let mut command = Command::new(BINARY);
-    let child = command
+    let mut child = command
         .current_dir(folder)
         .args(arguments)
         .stdout(Stdio::null())
@@ -49,7 +53,11 @@ pub fn start_and_wait(folder: &Path, arguments: &[&str], is_under_way: impl Fn()
         .spawn()
         .unwrap();
     let started = Instant::now();
-    while !is_under_way() && started.elapsed() < PATIENCE {
+    while !is_under_way() {
+        if started.elapsed() > PATIENCE {
+            child.kill().and_then(|()| child.wait()).unwrap();
+            panic!("{arguments:?} never got under way");
+        }
         thread::sleep(Duration::from_millis(2));
     }
     child

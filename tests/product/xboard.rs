@@ -22,7 +22,7 @@ fn the_features_end_with_done_and_no_option_name_has_a_space() {
 fn it_answers_from_its_book_with_the_name_and_pongs_after_the_move() {
     let reply = xboard("new; post; force; e2e4; c7c5; g1f3; playother; go; ping 1");
     assert!(
-        reply.contains("{book: Sicilian Defence")
+        reply.contains("{book: Sicilian Defense")
             && reply.lines().nth_back(1).unwrap().starts_with("move "),
         "{reply}"
     );

@@ -1,10 +1,32 @@
 //! The commands that programs put into comments, such as `[%clk 0:01:30]`, and the prose around them.
 
+use std::time::Duration;
+
 /// The text before the first command, the command without its brackets, and the text after it.
 fn split_command(comment: &str) -> Option<(&str, &str, &str)> {
     let (before, rest) = comment.split_once("[%")?;
     let (command, after) = rest.split_once(']')?;
     Some((before, command, after))
+}
+
+/// A comment's commands, without their brackets.
+pub fn commands(comment: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(split_command(comment), |(_, _, after)| split_command(after))
+        .map(|(_, command, _)| command)
+}
+
+/// What follows the name in a comment's first command of this name.
+pub fn command<'a>(comment: &'a str, name: &str) -> Option<&'a str> {
+    commands(comment)
+        .find_map(|command| Some(command.strip_prefix(name)?.strip_prefix(' ')?.trim()))
+}
+
+/// A time such as `1:02:03.5`.
+pub fn duration(text: &str) -> Option<Duration> {
+    let seconds = text
+        .split(':')
+        .try_fold(0.0, |seconds, part| Some(60.0 * seconds + part.parse::<f64>().ok()?))?;
+    Duration::try_from_secs_f64(seconds).ok()
 }
 
 /// The comment without the commands whose names are `unwanted`.
@@ -31,6 +53,8 @@ mod tests {
     #[test]
     fn commands_are_taken_out_wherever_they_stand() {
         let comment = "[%clk 0:01:00] Oops, [%eval -1.5] [sic] [%eval 2] [%open";
+        assert_eq!(command(comment, "clk").and_then(duration), Some(Duration::from_secs(60)));
+        assert_eq!((command(comment, "eval"), command(comment, "ev")), (Some("-1.5"), None));
         assert_eq!(prose(comment), "Oops, [sic] [%open");
         assert_eq!(
             without_commands(comment, |name| name == "eval"),

@@ -11,7 +11,10 @@ pub(super) const MOST_TAGS: usize = 256;
 /// No game may take up more of a file than this many bytes.
 pub(super) const LONGEST_GAME: u64 = 4 << 20;
 
+/// What is wrong with a game, or odd about it.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each has its message")]
 pub enum Fault {
     #[error(transparent)]
     Unreadable(io::Error),
@@ -50,6 +53,9 @@ pub enum Fault {
     #[error("{0:?} does not belong among the moves")]
     Misplaced(String),
 
+    #[error("there is not exactly one game")]
+    NotOneGame,
+
     // The game is still read after those below, and they come as warnings.
     #[error("{0:?} is no part of a game, and is passed over")]
     StrayText(String),
@@ -67,9 +73,12 @@ pub enum Fault {
 #[derive(Debug, thiserror::Error)]
 #[error("{file}, game {game}{players}, line {line}: {fault}")]
 pub struct PgnError {
-    pub(super) file: String,
-    pub(super) game: u64,
-    pub(super) players: String,
-    pub(super) line: u64,
+    pub(super) file: Box<str>,
+    /// The game's number in its file, from 1.
+    pub game: u64,
+    pub(super) players: Box<str>,
+    /// From 1.
+    pub line: u64,
+    /// What is wrong.
     pub fault: Fault,
 }

@@ -1,16 +1,20 @@
 //! One game: its tags, its start, its moves and its result.
 
-use super::tags::{ROSTER, Tags};
-use super::{GameTree, results};
-use crate::chess::{Game, GameResult, Move, Position};
+use std::time::Duration;
 
+use super::tags::{ROSTER, Tags};
+use super::{GameTree, Node, NodeId, comment, results};
+use crate::chess::{Color, Game, GameResult, IllegalMove, Move, Position};
+
+/// A game whose moves are all legal. It is read with `parse` or a [`super::PgnReader`], and prints
+/// in the standard's export format.
 #[derive(Clone, Debug)]
 pub struct PgnGame {
-    pub tags: Tags,
-    pub start: Position,
-    pub tree: GameTree,
+    pub(crate) tags: Tags,
+    pub(crate) start: Position,
+    pub(crate) tree: GameTree,
     /// Absent for a game that is unfinished.
-    pub result: Option<GameResult>,
+    pub(crate) result: Option<GameResult>,
 }
 
 impl PgnGame {
@@ -24,6 +28,96 @@ impl PgnGame {
             tags.set("FEN", &start.fen());
         }
         PgnGame { tags, start, tree: GameTree::default(), result: None }
+    }
+
+    /// Its tag pairs.
+    pub fn tags(&self) -> &Tags {
+        &self.tags
+    }
+
+    /// The same, to be changed. The start and the result stay what they are.
+    pub fn tags_mut(&mut self) -> &mut Tags {
+        &mut self.tags
+    }
+
+    /// The position before the first move.
+    pub fn start(&self) -> &Position {
+        &self.start
+    }
+
+    /// Its moves, with all variations.
+    pub fn tree(&self) -> &GameTree {
+        &self.tree
+    }
+
+    /// A move's comments and glyphs, to be changed.
+    pub fn node_mut(&mut self, id: NodeId) -> &mut Node {
+        &mut self.tree[id]
+    }
+
+    /// How it came out, unless it is unfinished.
+    pub fn result(&self) -> Option<GameResult> {
+        self.result
+    }
+
+    /// The position after a node's move.
+    pub fn position_at(&self, id: NodeId) -> Position {
+        self.tree
+            .path_to(id)
+            .into_iter()
+            .fold(self.start.clone(), |position, id| self.tree[id].applied_to(&position))
+    }
+
+    /// Adds a move after a node. If one is there already, the new one begins a variation.
+    pub fn add_move(&mut self, parent: NodeId, mv: Move) -> Result<NodeId, IllegalMove> {
+        self.position_at(parent).play(mv)?;
+        Ok(self.tree.add(parent, Some(mv)))
+    }
+
+    /// Each node of the main line, with the position before its move.
+    pub(crate) fn main_line_steps(&self) -> impl Iterator<Item = (Position, NodeId)> {
+        self.tree.main_line().scan(self.start.clone(), |position, id| {
+            let next = self.tree[id].applied_to(position);
+            Some((std::mem::replace(position, next), id))
+        })
+    }
+
+    /// The player's name, or else the colour's.
+    pub(crate) fn player(&self, color: Color) -> String {
+        self.tags
+            .known(&color.to_string())
+            .map_or_else(|| color.to_string(), |name| name.trim().to_owned())
+    }
+
+    /// The side that a player had, by a name in any case.
+    pub(crate) fn color_of(&self, name: &str) -> Option<Color> {
+        Color::ALL
+            .into_iter()
+            .find(|&color| self.player(color).to_lowercase() == name.trim().to_lowercase())
+    }
+
+    /// The time for the game and the increment, if the `TimeControl` tag is of that simple kind.
+    pub(crate) fn time_control(&self) -> Option<[Duration; 2]> {
+        let text = self.tags.known("TimeControl")?;
+        let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
+        Some([comment::duration(base)?, comment::duration(increment)?])
+    }
+
+    /// How long each move of the main line took, where the comments say.
+    pub(crate) fn seconds_spent(&self) -> impl Iterator<Item = Option<f64>> {
+        let increment = self.time_control().map_or(Duration::ZERO, |[_, increment]| increment);
+        let mut clocks = [None; 2];
+        self.tree.main_line().enumerate().map(move |(ply, id)| {
+            let before = std::mem::replace(&mut clocks[ply % 2], self.tree[id].clock());
+            let by_clocks = before
+                .zip(clocks[ply % 2])
+                .map(|(before, after)| before.saturating_add(increment).saturating_sub(after));
+            self.tree[id]
+                .command("emt")
+                .and_then(comment::duration)
+                .or(by_clocks)
+                .map(|time| time.as_secs_f64())
+        })
     }
 
     /// The main line's moves, up to any null move.
@@ -40,12 +134,13 @@ impl PgnGame {
         game
     }
 
+    /// Sets the result and its tag.
     pub fn set_result(&mut self, result: Option<GameResult>) {
         self.result = result;
         self.tags.set("Result", &self.result_text());
     }
 
-    pub(super) fn result_text(&self) -> String {
+    pub(crate) fn result_text(&self) -> String {
         self.result.map_or_else(|| "*".to_owned(), |result| result.to_string())
     }
 
@@ -54,6 +149,9 @@ impl PgnGame {
         let mut tags = self.tags.clone();
         if tags.get("Result").is_none_or(|text| results::read(text) == Some(self.result)) {
             tags.set("Result", &self.result_text());
+        }
+        if tags.start_position().ok().as_ref() != Some(&self.start) {
+            tags.set("FEN", &self.start.fen());
         }
         if tags.get("FEN").is_some_and(|fen| !fen.trim().is_empty()) {
             tags.set("SetUp", "1");

@@ -2,8 +2,9 @@
 //! a game begins and ends. A faulty game gives an error that says where, and those after it are
 //! still read.
 
-use std::io::{self, BufRead};
+use std::io::{self, BufRead, Read};
 use std::path::Path;
+use std::str::FromStr;
 
 use super::draft::Draft;
 use super::fault::{Fault, LONGEST_GAME, PgnError};
@@ -15,8 +16,9 @@ use crate::notation::decorations::undecorated;
 use crate::notation::description::Description;
 use crate::notation::is_null_move;
 
-pub struct PgnReader<R: BufRead> {
-    tokens: Tokens<R>,
+/// The games of a file, one at a time. After a faulty game it goes on with the next.
+pub struct PgnReader<'a> {
+    tokens: Tokens<Text<'a>>,
     name: String,
     games: u64,
     /// The token that showed the last game to be over.
@@ -26,17 +28,20 @@ pub struct PgnReader<R: BufRead> {
     warnings: Vec<PgnError>,
 }
 
-impl PgnReader<Text<'static>> {
-    /// `-` is standard input.
-    pub fn open(path: &Path) -> io::Result<Self> {
-        Ok(PgnReader::new(files::open_text(path)?, &path.display().to_string()))
+impl<'a> PgnReader<'a> {
+    /// Opens a file. `-` is standard input.
+    pub fn open(path: impl AsRef<Path>) -> io::Result<PgnReader<'a>> {
+        Ok(PgnReader::new(files::open_text(path.as_ref())?, &path.as_ref().display().to_string()))
     }
-}
 
-impl<R: BufRead> PgnReader<R> {
-    /// The source gives UTF-8, and `name` stands for it in errors.
-    pub fn new(source: R, name: &str) -> PgnReader<R> {
-        let (tokens, name) = (Tokens::new(source), name.to_owned());
+    /// Reads bytes in UTF-8, UTF-16 or a legacy code page. `name` stands for them in errors.
+    pub fn from_bytes(bytes: impl Read + Send + 'a, name: &str) -> PgnReader<'a> {
+        PgnReader::new(files::decode(bytes), name)
+    }
+
+    /// The source gives UTF-8.
+    pub(crate) fn new(source: impl BufRead + Send + 'a, name: &str) -> PgnReader<'a> {
+        let (tokens, name) = (Tokens::new(Box::new(source) as Text), name.to_owned());
         PgnReader {
             tokens,
             name,
@@ -110,11 +115,9 @@ impl<R: BufRead> PgnReader<R> {
 
     fn as_closing_result(&mut self, draft: &Draft, token: &Token) -> Option<Token> {
         let word = self.tokens.word();
-        if !matches!(token, Token::Word(None))
-            || word.starts_with(|first: char| first.is_ascii_alphabetic())
-                && word.ends_with(|last: char| !last.is_ascii_alphabetic())
-            || draft.is_in_variation()
-        {
+        let is_plainly_a_move = word.starts_with(char::is_alphabetic)
+            && word.ends_with(|last: char| last.is_ascii_digit());
+        if !matches!(token, Token::Word(None)) || is_plainly_a_move || draft.is_in_variation() {
             return None;
         }
         let ending = results::of_closing_word(word, draft.tags.get("Result"))?;
@@ -145,7 +148,7 @@ impl<R: BufRead> PgnReader<R> {
     }
 }
 
-impl<R: BufRead> Iterator for PgnReader<R> {
+impl Iterator for PgnReader<'_> {
     type Item = Result<PgnGame, PgnError>;
 
     fn next(&mut self) -> Option<Self::Item> {
@@ -159,15 +162,38 @@ impl<R: BufRead> Iterator for PgnReader<R> {
         self.games += 1;
         let players = draft.players();
         let located = |(line, fault)| PgnError {
-            file: self.name.clone(),
+            file: self.name.as_str().into(),
             game: self.games,
-            players: players.clone(),
+            players: players.as_str().into(),
             line,
             fault,
         };
         let game = (!draft.is_blank()).then(|| draft.finish(last_line).map_err(located));
         self.warnings = draft.warnings.into_iter().map(located).collect();
         game
+    }
+}
+
+/// Reads a text that holds exactly one game.
+impl FromStr for PgnGame {
+    type Err = PgnError;
+
+    fn from_str(text: &str) -> Result<PgnGame, PgnError> {
+        PgnReader::new(text.as_bytes(), "PGN").only_game()
+    }
+}
+
+impl PgnReader<'_> {
+    pub(crate) fn only_game(mut self) -> Result<PgnGame, PgnError> {
+        let first = self.next().transpose()?.filter(|_| self.next().is_none());
+        let (file, line) = (self.name.into(), self.tokens.line_number);
+        first.ok_or(PgnError {
+            file,
+            game: self.games,
+            players: Box::default(),
+            line,
+            fault: Fault::NotOneGame,
+        })
     }
 }
 

@@ -15,11 +15,17 @@ const PLAYED_VARIANTS: [&str; 27] = [
     "freestylechess",
 ];
 
-/// Names are found in any case.
+/// A game's tag pairs. Names are found in any case.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Tags(pub Vec<(String, String)>);
+pub struct Tags(pub(crate) Vec<(String, String)>);
 
 impl Tags {
+    /// Each name with its value, in the order that they came in.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(name, value)| (name.as_str(), value.as_str()))
+    }
+
+    /// The value of a tag.
     pub fn get(&self, name: &str) -> Option<&str> {
         self.0
             .iter()
@@ -28,11 +34,18 @@ impl Tags {
     }
 
     /// The value, unless it only says that it is unknown.
-    pub fn known(&self, name: &str) -> Option<&str> {
+    pub(crate) fn known(&self, name: &str) -> Option<&str> {
         self.get(name).filter(|value| !value.trim_matches(['?', '.', ' ']).is_empty())
     }
 
+    /// Takes a tag away.
+    pub fn remove(&mut self, name: &str) {
+        self.0.retain(|(known, _)| !known.eq_ignore_ascii_case(name));
+    }
+
+    /// Adds a tag or replaces its value. Whatever a name may not hold becomes `_`.
     pub fn set(&mut self, name: &str, value: &str) {
+        let name = &name.replace(|symbol| !is_in_name(symbol), "_");
         let pair = (name.to_owned(), value.to_owned());
         match self.0.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
             Some(old) => *old = pair,
@@ -53,8 +66,12 @@ impl Tags {
     }
 }
 
+fn is_in_name(symbol: char) -> bool {
+    symbol.is_alphanumeric() || "_-".contains(symbol)
+}
+
 fn is_name(name: &str) -> bool {
-    !name.is_empty() && name.chars().all(|symbol| symbol.is_alphanumeric() || "_-".contains(symbol))
+    !name.is_empty() && name.chars().all(is_in_name)
 }
 
 /// The name, the value and what follows a tag, given the text after its bracket. Some programs do

@@ -1,11 +1,13 @@
 //! A game's moves as a tree: the main line, and every variation.
 
 use std::ops::{Index, IndexMut};
+use std::time::Duration;
 
-use super::Glyph;
+use super::{Glyph, comment};
 use crate::chess::{Move, Position};
 
-/// Names a node of one tree for as long as that tree lives.
+/// Names a node of one tree for as long as that tree lives. With another tree it means
+/// nothing, and may panic.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct NodeId(u32);
 
@@ -18,10 +20,13 @@ impl NodeId {
 #[derive(Clone, Debug, Default)]
 pub struct Node {
     mv: Option<Move>,
+    /// Such as `?` or `±`.
     pub glyphs: Vec<Glyph>,
     /// What opens a variation, before its first move.
     pub introduction: Vec<String>,
+    /// What is said after the move.
     pub comments: Vec<String>,
+    parent: Option<NodeId>,
     first_child: Option<NodeId>,
     last_child: Option<NodeId>,
     next_sibling: Option<NodeId>,
@@ -33,8 +38,23 @@ impl Node {
         self.mv
     }
 
+    /// The node that it follows, unless it is the root.
+    pub fn parent(&self) -> Option<NodeId> {
+        self.parent
+    }
+
+    /// What the mover's clock showed after the move, if a `[%clk]` command says.
+    pub fn clock(&self) -> Option<Duration> {
+        comment::duration(self.command("clk")?)
+    }
+
+    /// What follows the name in the first command of this name.
+    pub(crate) fn command(&self, name: &str) -> Option<&str> {
+        self.comments.iter().find_map(|text| comment::command(text, name))
+    }
+
     /// The position after this node's move.
-    pub fn applied_to(&self, position: &Position) -> Position {
+    pub(crate) fn applied_to(&self, position: &Position) -> Position {
         self.mv.map_or_else(|| position.after_null_move(), |mv| position.after(mv))
     }
 }
@@ -53,21 +73,55 @@ impl Default for GameTree {
 
 impl GameTree {
     /// Adds a move that is legal after `parent`, behind any that are there.
-    pub fn add(&mut self, parent: NodeId, mv: Option<Move>) -> NodeId {
+    pub(crate) fn add(&mut self, parent: NodeId, mv: Option<Move>) -> NodeId {
         let id = NodeId(self.nodes.len() as u32);
-        self.nodes.push(Node { mv, ..Node::default() });
+        self.nodes.push(Node { mv, parent: Some(parent), ..Node::default() });
+        self.append(parent, id);
+        id
+    }
+
+    fn append(&mut self, parent: NodeId, id: NodeId) {
+        self[id].next_sibling = None;
         match self[parent].last_child.replace(id) {
             Some(elder) => self[elder].next_sibling = Some(id),
             None => self[parent].first_child = Some(id),
         }
-        id
+    }
+
+    fn rearrange_siblings(&mut self, id: NodeId, rearrange: impl FnOnce(&mut Vec<NodeId>)) {
+        let Some(parent) = self[id].parent else { return };
+        let mut siblings: Vec<NodeId> = self.children(parent).collect();
+        rearrange(&mut siblings);
+        (self[parent].first_child, self[parent].last_child) = (None, None);
+        siblings.into_iter().for_each(|sibling| self.append(parent, sibling));
+    }
+
+    /// Takes a move out, with all that follows it.
+    pub(crate) fn remove(&mut self, id: NodeId) {
+        self.rearrange_siblings(id, |siblings| siblings.retain(|&sibling| sibling != id));
+    }
+
+    /// Puts a move before the others that could be played in its place.
+    #[cfg(feature = "web")]
+    pub(crate) fn promote(&mut self, id: NodeId) {
+        self.rearrange_siblings(id, |siblings| siblings.sort_by_key(|&sibling| sibling != id));
+    }
+
+    /// The moves that lead to a node, itself included.
+    pub fn path_to(&self, id: NodeId) -> Vec<NodeId> {
+        let mut path: Vec<NodeId> =
+            std::iter::successors(Some(id), |&id| self[id].parent).collect();
+        path.pop();
+        path.reverse();
+        path
     }
 
     /// Adds a line of legal moves after `parent`, and returns its end.
-    pub fn add_line(&mut self, parent: NodeId, moves: &[Move]) -> NodeId {
+    pub(crate) fn add_line(&mut self, parent: NodeId, moves: &[Move]) -> NodeId {
         moves.iter().fold(parent, |parent, &mv| self.add(parent, Some(mv)))
     }
 
+    /// The moves after a node.
     pub fn children(&self, parent: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(self[parent].first_child, |&child| self[child].next_sibling)
     }
@@ -77,6 +131,7 @@ impl GameTree {
         std::iter::successors(Some(first), |&id| self[id].first_child)
     }
 
+    /// The moves of the game itself.
     pub fn main_line(&self) -> impl Iterator<Item = NodeId> {
         self.line_from(NodeId::ROOT).skip(1)
     }

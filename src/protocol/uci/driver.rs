@@ -18,11 +18,18 @@ pub struct Driver<'a> {
     /// Absent after a position was refused: the one before it must not be searched in its place.
     game: Option<Game>,
     is_debugging: bool,
+    has_catalogue: bool,
 }
 
 impl Driver<'_> {
     pub fn new(engine: Engine, console: &Console) -> Driver<'_> {
-        Driver { engine, console, game: Some(Game::default()), is_debugging: false }
+        Driver {
+            engine,
+            console,
+            game: Some(Game::default()),
+            is_debugging: false,
+            has_catalogue: false,
+        }
     }
 
     pub fn run(mut self, orders: mpsc::Receiver<Order>) {
@@ -30,7 +37,7 @@ impl Driver<'_> {
             match command {
                 Command::Uci => self.console.send(reply::identity()),
                 Command::Debug(on) => self.is_debugging = on,
-                Command::IsReady => self.console.send("readyok"),
+                Command::IsReady => self.get_ready(),
                 Command::SetOption { name, value } => self.set_option(&name, &value),
                 Command::NewGame => self.engine.new_game(),
                 Command::Position(text) => self.set_position(text),
@@ -44,6 +51,12 @@ impl Driver<'_> {
                 Command::Stop | Command::PonderHit | Command::Nothing => {}
             }
         }
+    }
+
+    fn get_ready(&mut self) {
+        OpeningName::load();
+        self.has_catalogue = true;
+        self.console.send("readyok");
     }
 
     fn complain(&self, fault: impl Display) {
@@ -138,8 +151,11 @@ impl Driver<'_> {
             .iter()
             .filter_map(|text| notation::parse_move(position, text).ok())
             .collect();
-        if OpeningName::is_theory(position)
-            && let Some(name) = OpeningName::of(game)
+        // Without an `isready` to read the catalogue in, a clock is not made to wait for it.
+        if let Some(name) = (self.has_catalogue
+            || limits.clock.is_none() && limits.move_time.is_none())
+        .then(|| OpeningName::at(position))
+        .flatten()
         {
             console.send(format_args!("info string Opening: {name}"));
         }

@@ -10,6 +10,7 @@ use super::command::Command;
 use super::thinker::Thinker;
 use super::time_control::{TimeControl, still_hold};
 use super::{Event, reply};
+use crate::book::OpeningName;
 use crate::chess::{Color, Game, Move, Position, Variant};
 use crate::engine::{Engine, Limits, Notice, Report, Signals};
 use crate::files::excerpt;
@@ -135,7 +136,10 @@ impl Driver<'_> {
 
     fn obey(&mut self, command: Command) {
         match command {
-            Command::Protover => self.console.send(reply::features()),
+            Command::Protover => {
+                OpeningName::load();
+                self.console.send(reply::features());
+            }
             Command::Time(setting) => {
                 self.time.set(&setting, self.game.as_ref().map_or(0, |game| game.moves().len()))
             }

@@ -1,18 +1,13 @@
 // Draws the board, and turns clicks and drags into moves from the server's list of legal ones.
 
-import { byId, find, html, pieceImage, svg } from "./dom.js";
-
-/**
- * @typedef {import("./api.js").Move} Move
- * @typedef {{move: Move, kind: "better" | "played"}} Arrow
- */
+import { html, pieceImage, svg } from "./dom.js";
 
 const FILES = "abcdefgh";
 /** A pointer that moves fewer pixels than this has clicked, not dragged. */
 const DRAG_DISTANCE = 5;
 
 export class Board {
-  #element = byId("board");
+  #element;
   /** @type {Move[]} */
   #legal = [];
   /** @type {string | null} */
@@ -22,9 +17,17 @@ export class Board {
   #grip = null;
   #onMoves;
 
-  /** @param {(moves: Move[]) => void} onMoves Gets several moves for a promotion. */
-  constructor(onMoves) {
+  /**
+   * @param {HTMLElement} element
+   * @param {(moves: Move[]) => void} onMoves Gets several moves for a promotion.
+   */
+  constructor(element, onMoves) {
+    this.#element = element;
     this.#onMoves = onMoves;
+    // Or the tap would end as a click on whatever has appeared under the finger.
+    this.#element.addEventListener("touchstart", (event) => event.preventDefault(), {
+      passive: false,
+    });
     this.#element.addEventListener("pointerdown", (event) => this.#press(event));
     addEventListener("pointermove", (event) => this.#drag(event));
     addEventListener("pointerup", (event) => this.#release(event));
@@ -32,7 +35,7 @@ export class Board {
   }
 
   /**
-   * @param {import("./api.js").View} view
+   * @param {Diagram} view
    * @param {{flipped: boolean, canMove: boolean, mark?: string | null}} options
    */
   draw(view, { flipped, canMove, mark }) {
@@ -71,20 +74,19 @@ export class Board {
   }
 
   /** @param {Arrow[]} arrows */
-  point(arrows) {
+  arrowsFor(arrows) {
     /** @param {string} name */
     const centre = (name) => {
       const [column, row] = [FILES.indexOf(name[0]), 8 - Number(name[1])];
       return this.#flipped ? `${7.5 - column} ${7.5 - row}` : `${column + 0.5} ${row + 0.5}`;
     };
-    const paths = arrows.map(({ move, kind }) =>
+    return arrows.map(({ move, kind }) =>
       svg("path", {
         class: kind,
         d: `M${centre(move.from)}L${centre(move.targets[0])}`,
-        "marker-end": `url(#${kind})`,
+        "marker-end": `url(#${kind}-tip)`,
       }),
     );
-    find("arrows", SVGElement).replaceChildren(...paths);
   }
 
   /**
@@ -98,10 +100,10 @@ export class Board {
   /** @param {PointerEvent} event */
   #nameUnder({ clientX, clientY }) {
     const { left, top, width } = this.#element.getBoundingClientRect();
-    return this.#nameAt(
-      Math.floor((8 * (clientX - left)) / width),
-      Math.floor((8 * (clientY - top)) / width),
+    const [column, row] = [clientX - left, clientY - top].map((offset) =>
+      Math.floor((8 * offset) / width),
     );
+    return this.#nameAt(column, row);
   }
 
   /** @param {string | null} from */

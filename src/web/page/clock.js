@@ -1,51 +1,43 @@
-// Runs the clock of the side to move.
+// Times the move that is being thought about. What each side had before it is in the game.
 
-/**
- * @typedef {import("./api.js").Color} Color
- * @typedef {import("./saved.js").Clocks} Clocks
- */
+export class Stopwatch {
+  #before = 0;
+  /** @type {number | null} */
+  #since = null;
+  /** The time as it stood when the server last answered. */
+  #confirmed = 0;
 
-const TICK = 100;
-
-export class Clock {
-  /** @type {{clocks: Clocks, side: Color, since: number} | null} */
-  #running = null;
-
-  /**
-   * @param {() => void} onTick
-   * @param {(side: Color) => void} onFlag
-   */
-  constructor(onTick, onFlag) {
-    setInterval(() => {
-      const running = this.#running;
-      if (!running) return;
-      this.run(running.clocks, running.side);
-      onTick();
-      if (running.clocks.left[running.side] > 0) return;
-      this.#running = null;
-      onFlag(running.side);
-    }, TICK);
+  get spent() {
+    return Math.round(this.#before + (this.#since === null ? 0 : performance.now() - this.#since));
   }
 
-  get side() {
-    return this.#running?.side;
+  get isRunning() {
+    return this.#since !== null;
   }
 
-  /**
-   * Charges the time so far, and goes on with this side's clock, or with none.
-   * @param {Clocks | null} clocks
-   * @param {Color | null} side
-   */
-  run(clocks, side) {
-    const [before, now] = [this.#running, performance.now()];
-    if (before)
-      before.clocks.left[before.side] = Math.max(
-        0,
-        before.clocks.left[before.side] - (now - before.since),
-      );
-    this.#running = clocks && side && { clocks, side, since: now };
+  /** @param {boolean} isRunning */
+  run(isRunning) {
+    this.#before = this.spent;
+    this.#since = isRunning ? performance.now() : null;
+  }
+
+  /** @param {number} spent */
+  reset(spent) {
+    this.run(this.isRunning);
+    this.#before = this.#confirmed = spent;
+  }
+
+  confirm() {
+    this.#confirmed = this.spent;
+  }
+
+  /** Gives back the time in which no move could have been made. */
+  refund() {
+    this.reset(this.#confirmed);
   }
 }
+
+export const stopwatch = new Stopwatch();
 
 /** @param {number} milliseconds */
 export function clockText(milliseconds) {

@@ -1,104 +1,94 @@
-// The three dialogs: a new game, FEN and PGN, and the choice of a promotion.
+// The small dialogs, and what all dialogs share.
 
-import * as api from "./api.js";
 import { byId, find, html, pieceImage } from "./dom.js";
-import { fresh } from "./saved.js";
-
-/** @typedef {import("./saved.js").Saved} Saved */
+import { textOf } from "./state.js";
+import { nameOf } from "./tree.js";
 
 /** @type {Record<string, string>} */
-const NAMES = { Q: "Queen", R: "Rook", B: "Bishop", N: "Knight" };
+export const PIECE_NAMES = {
+  K: "King",
+  Q: "Queen",
+  R: "Rook",
+  B: "Bishop",
+  N: "Knight",
+  P: "Pawn",
+};
 
 /**
  * Shows a dialog, and gives the value of the button that closed it.
- * @param {string} id
- * @returns {Promise<string>}
+ * @type {(id: string) => Promise<string>}
  */
-function ask(id) {
+export function ask(id) {
   const dialog = find(id, HTMLDialogElement);
   dialog.returnValue = "";
+  dialog.querySelector(".error")?.replaceChildren();
   dialog.showModal();
   return new Promise((resolve) =>
     dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true }),
   );
 }
 
+/** @param {string} id */
+export const close = (id) => find(id, HTMLDialogElement).close();
+
 /**
- * @param {api.Move[]} moves
- * @param {api.Color} color
+ * A failure is shown inside the dialog, so that what was entered is not lost.
+ * @type {(id: string, action: () => unknown) => Promise<void>}
  */
+export async function attemptIn(id, action) {
+  const place = byId(id).querySelector(".error");
+  place?.replaceChildren();
+  try {
+    await action();
+  } catch (error) {
+    if (!(error instanceof Error && error.name === "AbortError"))
+      place?.replaceChildren(textOf(error));
+  }
+}
+
+/**
+ * Shows a dialog whose button `ok` closes it only when `action` has succeeded.
+ * @type {(id: string, action: () => Promise<unknown>) => Promise<string>}
+ */
+export function askUntilDone(id, action) {
+  byId(id).onsubmit = (event) => {
+    if (event.submitter?.getAttribute("value") !== "ok") return;
+    event.preventDefault();
+    attemptIn(id, () => action().then(() => close(id)));
+  };
+  return ask(id);
+}
+
+/** @type {(question: string, verb: string) => Promise<boolean>} */
+export async function confirm(question, verb) {
+  byId("question").textContent = question;
+  byId("confirm").textContent = verb;
+  return (await ask("confirm-dialog")) === "ok";
+}
+
+/** @type {(moves: Move[], color: Color) => Promise<Move | undefined>} */
 export async function askPromotion(moves, color) {
-  const buttons = Object.entries(NAMES).map(([value, name]) =>
-    html("button", { value, "aria-label": name }, pieceImage(color, value)),
+  const buttons = [..."QRBN"].map((value) =>
+    html("button", { value, "aria-label": PIECE_NAMES[value] }, pieceImage(color, value)),
   );
   byId("promotions").replaceChildren(...buttons);
   const letter = await ask("promotion-dialog");
   return moves.find(({ promotion }) => promotion === letter);
 }
 
-/**
- * @param {number} lastLevel
- * @param {string | null} shownFen
- * @returns {Promise<Saved | null>}
- */
-export async function askNewGame(lastLevel, shownFen) {
-  const field = (/** @type {string} */ id) => find(id, HTMLSelectElement);
-  field("level").value = String(lastLevel);
-  if ((await ask("new-dialog")) !== "start") return null;
-  const side =
-    field("side").value === "random"
-      ? ["White", "Black"][Math.round(Math.random())]
-      : field("side").value;
-  const [engine, start] = [
-    side === "both" ? null : side === "White" ? "Black" : "White",
-    field("start").value,
+/** @type {(node: TreeNode, save: (edit: Edit) => Promise<void>) => Promise<string>} */
+export function askComment(node, save) {
+  const [text, mark] = [
+    find("comment-text", HTMLTextAreaElement),
+    find("comment-mark", HTMLSelectElement),
   ];
-  const game =
-    start === "chess960"
-      ? await api.chess960()
-      : { ...fresh().game, fen: start === "here" ? shownFen : null };
-  const [level, [minutes, seconds]] = [
-    Number(field("level").value),
-    field("time").value.split("+").map(Number),
+  byId("comment-title").textContent = node.parent === null ? "Before the first move" : nameOf(node);
+  [text.value, mark.value, mark.disabled] = [
+    node.comment,
+    String(node.mark ?? 0),
+    node.parent === null,
   ];
-  if (engine) game.tags = [[engine, `Caponier, level ${level}`]];
-  const clocks = minutes
-    ? { left: { White: 60_000 * minutes, Black: 60_000 * minutes }, increment: 1000 * seconds }
-    : null;
-  return {
-    ...fresh(),
-    game,
-    engine: /** @type {api.Color | null} */ (engine),
-    level,
-    flipped: engine === "White",
-    clocks,
-  };
-}
-
-/**
- * Offers the game for copying, and gives an imported one if the user brings one.
- * @param {string} fen
- * @param {string} pgn
- * @returns {Promise<api.Game | null>}
- */
-export async function askTransfer(fen, pgn) {
-  const [pasted, file] = [find("pasted", HTMLTextAreaElement), find("file", HTMLInputElement)];
-  find("fen", HTMLInputElement).value = fen;
-  find("pgn", HTMLTextAreaElement).value = pgn;
-  find("download", HTMLAnchorElement).href =
-    `data:application/x-chess-pgn,${encodeURIComponent(pgn)}`;
-  pasted.value = file.value = byId("import-error").textContent = "";
-  /** @type {api.Game | null} */
-  let imported = null;
-  // A fault is shown inside the dialog, so that what was pasted is not lost.
-  byId("import").onclick = async () => {
-    try {
-      imported = await api.importGame(file.files?.[0] ?? pasted.value);
-      find("transfer-dialog", HTMLDialogElement).close();
-    } catch (error) {
-      byId("import-error").textContent = error instanceof Error ? error.message : String(error);
-    }
-  };
-  await ask("transfer-dialog");
-  return imported;
+  return askUntilDone("comment-dialog", () =>
+    save({ kind: "comment", text: text.value, mark: Number(mark.value) || null }),
+  );
 }

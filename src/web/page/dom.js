@@ -43,3 +43,14 @@ export const svg = (tag, attributes, ...children) =>
  */
 export const pieceImage = (color, letter) =>
   svg("svg", { viewBox: "0 0 100 100", class: color }, svg("use", { href: `#${letter}` }));
+
+/** @type {(text: string, name: string) => void} */
+export function download(text, name) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/x-chess-pgn" }));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** @type {(count: number, noun: string) => string} */
+export const counted = (count, noun) =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,0 +1,233 @@
+// Gives a game of the report its board when it is opened. Text only ever goes in as text.
+
+/** @typedef {{name: string, squares: string, placement: string, score?: string, share?: number, mark?: string}} Step */
+
+const FILES = "abcdefgh";
+/** @type {Record<string, string>} */
+const LABELS = {
+  book: " (book)",
+  only_move: "! (the only good move)",
+  sacrifice: "! (a sound sacrifice)",
+};
+
+/** @type {(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]) => Element} */
+function make(tag, attributes, ...children) {
+  const isMarkup = ["button", "div", "p", "span"].includes(tag);
+  const element = isMarkup
+    ? document.createElement(tag)
+    : document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children);
+  return element;
+}
+
+/** @type {(text: string, label: string, action: () => void) => Element} */
+function button(text, label, action) {
+  const element = make("button", { "aria-label": label }, text);
+  element.addEventListener("click", action);
+  return element;
+}
+
+/** @type {(element: Element, name: string) => Step[]} */
+const stepsOf = (element, name) =>
+  (element.getAttribute(`data-${name}`)?.split(" ") ?? []).filter(Boolean).map((text) => {
+    const [name, squares, placement, score, share, mark] = text.split(",");
+    return { name, squares, placement, score, share: share ? Number(share) : undefined, mark };
+  });
+
+/** @type {(step: Step, isFlipped: boolean) => Element[]} */
+function drawing({ squares, placement }, isFlipped) {
+  /** @type {(column: number, row: number) => {x: number, y: number, width: 1, height: 1}} */
+  const cell = (column, row) => ({
+    x: isFlipped ? 7 - column : column,
+    y: isFlipped ? 7 - row : row,
+    width: 1,
+    height: 1,
+  });
+  const moved = (squares.match(/../g) ?? []).map(([file, rank]) =>
+    make("rect", cell(FILES.indexOf(file), 8 - Number(rank))),
+  );
+  const letters = [
+    ...placement.replaceAll("/", "").replace(/\d/g, (count) => " ".repeat(Number(count))),
+  ];
+  const pieces = letters.flatMap((letter, at) =>
+    letter === " "
+      ? []
+      : [
+          make("use", {
+            href: `#${letter.toUpperCase()}`,
+            class: letter < "a" ? "White" : "Black",
+            ...cell(at % 8, at >> 3),
+          }),
+        ],
+  );
+  const coordinates = [...FILES].flatMap((file, at) => [
+    make("text", { x: cell(at, at).x + 0.8, y: 7.95 }, file),
+    make("text", { x: 0.04, y: cell(at, at).y + 0.26 }, String(8 - at)),
+  ]);
+  return [...moved, ...coordinates, ...pieces];
+}
+
+class Viewer {
+  #board = make("svg", { class: "board", viewBox: "0 0 8 8", role: "img" });
+  #caption = make("span", { role: "status" });
+  #cursor = make("path", {});
+  #game;
+  #main;
+  /** The game up to some ply, and then perhaps a line of the review. */
+  #line;
+  #at = 0;
+  #ply = 0;
+
+  /** @param {Element} game */
+  constructor(game) {
+    this.#game = game;
+    this.#line = this.#main = stepsOf(game, "steps");
+    const controls = make(
+      "div",
+      { class: "controls" },
+      button("«", "Start of the game", () => this.showPly(0)),
+      button("‹", "Previous move", () => this.step(-1)),
+      this.#caption,
+      button("›", "Next move", () => this.step(1)),
+      button("»", "End of the game", () => this.showPly(Infinity)),
+    );
+    game.querySelector(".viewer")?.append(this.#board, controls, this.#graph());
+    this.showPly(0);
+  }
+
+  #graph() {
+    const across = 360 / Math.max(1, this.#main.length - 1);
+    const points = this.#main.map(({ share, mark }, ply) => ({
+      cx: across * ply,
+      cy: 0.5 * (100 - (share ?? 50)),
+      "data-mark": mark ?? "",
+    }));
+    const dots = points
+      .filter((point) => point["data-mark"].includes("?"))
+      .map((point) => make("circle", { r: 3, ...point }));
+    const area = make("polygon", {
+      points: `0,50 ${points.map(({ cx, cy }) => `${cx},${cy}`).join(" ")} 360,50`,
+    });
+    const graph = make(
+      "svg",
+      {
+        class: "graph",
+        viewBox: "0 0 360 50",
+        role: "img",
+        "aria-label": "White's expected result, move by move",
+      },
+      area,
+      this.#cursor,
+      ...dots,
+    );
+    graph.addEventListener("click", (event) => {
+      const { left, width } = graph.getBoundingClientRect();
+      if (event instanceof MouseEvent)
+        this.showPly(Math.round(((this.#main.length - 1) * (event.clientX - left)) / width));
+    });
+    return graph;
+  }
+
+  /** @param {number} wanted */
+  showPly(wanted) {
+    this.#ply = Math.max(0, Math.min(wanted, this.#main.length - 1));
+    for (const line of this.#game.querySelectorAll(".line")) line.remove();
+    for (const item of this.#game.querySelectorAll("li")) {
+      item.toggleAttribute("aria-current", Number(item.dataset.ply) === this.#ply);
+      if (item.hasAttribute("aria-current"))
+        item.append(
+          this.#offer(item, "refutation", this.#ply),
+          this.#offer(item, "better", this.#ply - 1),
+        );
+    }
+    this.#cursor.setAttribute(
+      "d",
+      `M${(360 * this.#ply) / Math.max(1, this.#main.length - 1)} 0V50`,
+    );
+    this.#show(this.#main, this.#ply);
+  }
+
+  /** @type {(item: Element, name: string, from: number) => Element} */
+  #offer(item, name, from) {
+    const steps = stepsOf(item, name);
+    const line = [...this.#main.slice(0, from + 1), ...steps];
+    const moves = steps.map((step, index) => {
+      const element = button(
+        index > 0 ? step.name.replace(/^\d+\.\.\./, "") : step.name,
+        step.name,
+        () => this.#show(line, from + 1 + index),
+      );
+      buttons.set(step, element);
+      return element;
+    });
+    return make(
+      "p",
+      { class: "line" },
+      ...(moves.length ? [name === "better" ? "Better: " : "Refutation: ", ...moves] : []),
+    );
+  }
+
+  /** @param {number} plies */
+  step(plies) {
+    const at = Math.max(0, Math.min(this.#at + plies, this.#line.length - 1));
+    if (this.#line[at] === this.#main[at]) this.showPly(at);
+    else this.#show(this.#line, at);
+  }
+
+  /** @type {(line: Step[], at: number) => void} */
+  #show(line, at) {
+    [this.#line, this.#at] = [line, at];
+    const { name, score, mark } = line[at];
+    this.#board.replaceChildren(
+      ...drawing(line[at], this.#game.getAttribute("data-side") === "Black"),
+    );
+    this.#board.setAttribute("aria-label", line[at].placement);
+    this.#caption.textContent = `${name}${LABELS[mark ?? ""] ?? mark ?? ""}  ${score ?? ""}`;
+    this.#caption.setAttribute("data-mark", mark ?? "");
+    for (const move of this.#game.querySelectorAll(".line button"))
+      move.toggleAttribute("aria-current", move === buttons.get(line[at]));
+    latest = this.#game;
+  }
+}
+
+/** @type {WeakMap<Step, Element>} */
+const buttons = new WeakMap();
+/** @type {Map<Element, Viewer>} */
+const viewers = new Map();
+/** @type {Element | null} The game that the arrow keys move through. */
+let latest = null;
+
+/** @param {Element} game */
+function viewerOf(game) {
+  const viewer = viewers.get(game) ?? new Viewer(game);
+  viewers.set(game, viewer);
+  return viewer;
+}
+
+/** @param {string} link */
+function follow(link) {
+  const [, id, ply] = link.match(/^#(game-\d+)-(\d+)$/) ?? [];
+  const game = document.getElementById(id);
+  if (!(game instanceof HTMLDetailsElement)) return;
+  game.open = true;
+  viewerOf(game).showPly(Number(ply));
+  game.querySelector(".viewer")?.scrollIntoView({ block: "nearest" });
+}
+
+document.addEventListener(
+  "toggle",
+  ({ target }) => target instanceof HTMLDetailsElement && viewerOf(target),
+  true,
+);
+document.addEventListener(
+  "click",
+  ({ target }) => target instanceof HTMLAnchorElement && follow(target.hash),
+);
+document.addEventListener("keydown", ({ key }) => {
+  const plies = { ArrowLeft: -1, ArrowRight: 1 }[key];
+  if (plies && latest) viewerOf(latest).step(plies);
+});
+const games = document.querySelectorAll("details");
+if (games.length === 1) games[0].open = true;
+follow(location.hash);

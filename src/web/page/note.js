@@ -1,0 +1,72 @@
+// The card that says how the game stands, and what there is to say about the move on the board.
+
+import { lineButtons } from "./analysis.js";
+import { byId, html } from "./dom.js";
+import { state, step, watch } from "./state.js";
+import { previewing } from "./study.js";
+import { isAtEnd, isEnginesTurn, isLive, markOf, nameOf } from "./tree.js";
+
+function status() {
+  const { study, position, preview, exercise, round, isPaused } = state;
+  if (round)
+    return round.isRetry ? "Practice: once more" : `Practice: ${round.done} of ${round.length}`;
+  if (exercise) return "Try again";
+  if (preview) return "An engine's line";
+  if (!isLive(study))
+    return study.ending && position.node <= study.end ? study.ending : `${position.turn} to move`;
+  if (!isAtEnd(state)) return position.node > study.end ? "A variation" : "An earlier position";
+  if (isPaused) return "Paused";
+  if (isEnginesTurn(study)) return "Caponier is thinking…";
+  return study.play?.engine ? "Your move" : `${position.turn} to move`;
+}
+
+/** @returns {(Node | string)[]} */
+function remark() {
+  const { study, position, preview, exercise } = state;
+  const node = study.nodes[position.node];
+  if (exercise) return [html("span", { "data-stage": exercise.stage }, exercise.text)];
+  if (preview) return [];
+  if (position.node === 0) return [[...study.facts, node.comment].filter(Boolean).join(" · ")];
+  if (!node.score && !node.comment && !node.mark) return [];
+  const words = [node.score && `(${node.score.text})`, node.remark, node.comment].filter(Boolean);
+  return [html("b", { "data-mark": markOf(node) }, nameOf(node)), ` ${words.join(" ")}`];
+}
+
+function previewButtons() {
+  const { position, preview } = state;
+  if (!preview) return [];
+  const plies =
+    2 * Number(position.fen.split(" ")[5]) + Number(position.turn === "Black") - preview.shown;
+  /** @type {{number: number, turn: Color}} */
+  const start = { number: Math.floor(plies / 2), turn: plies % 2 === 0 ? "White" : "Black" };
+  const show = (/** @type {number} */ shown) =>
+    step(() => previewing(position.node, { ...preview, shown }));
+  return lineButtons(preview.line, start, show, preview.shown);
+}
+
+function trouble() {
+  const { isOnline, saveFailure } = state;
+  if (!isOnline)
+    return "Caponier cannot be reached. The clocks are stopped, and this page goes on when it is back. Export still works.";
+  return saveFailure && `This game is not saved: ${saveFailure}. Export can copy it out.`;
+}
+
+function drawMessages() {
+  const { message, reviewed, study } = state;
+  byId("trouble").textContent = trouble();
+  byId("message").textContent =
+    reviewed === null ? (message?.text ?? "") : `Reviewing move ${reviewed} of ${study.end}…`;
+  byId("message").classList.toggle("error", reviewed === null && message?.isError === true);
+}
+
+function drawNote() {
+  byId("status").textContent = status();
+  byId("opening").textContent = state.position.opening;
+  byId("remark").replaceChildren(...remark());
+  byId("preview").replaceChildren(...previewButtons());
+}
+
+export function watchNote() {
+  watch((now) => [now.study, now.position, now.exercise, now.round, now.isPaused], drawNote);
+  watch((now) => [now.message, now.reviewed, now.isOnline, now.saveFailure], drawMessages);
+}

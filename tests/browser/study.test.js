@@ -1,0 +1,111 @@
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { test } from "node:test";
+import { SCHOLARS_MATE, accept, exported, hasPlies, importGame, open } from "./support.js";
+import { paste, play, review, shows, stands, type, visit } from "./support.js";
+
+const REAL_GAMES = `${process.env.CAPONIER_TEST_DATA ?? "../../../shared"}/data/lichess/all-ratings.pgn`;
+
+const mainLine = (page) =>
+  page.$$eval("#moves .main", (moves) =>
+    moves.map((move) => move.textContent.replace(/[?!]/g, "")),
+  );
+const oneLine = (text) => text.replace(/\s+/g, " ");
+
+test(
+  "a Lichess export comes back whole after a variation and a review",
+  { skip: !existsSync(REAL_GAMES) },
+  async (t) => {
+    const { page } = await open(t);
+    const [source] = readFileSync(REAL_GAMES, "utf8").split(/\n+(?=\[Event )/, 1);
+    const clocks = (text) => oneLine(text).match(/%clk [\d:]+/g);
+    await importGame(page, source);
+    await hasPlies(page, clocks(source).length);
+    const moves = await mainLine(page);
+    await page.click("#first");
+    await play(page, "Na3");
+    await review(page);
+    await page.reload();
+    await page.waitForSelector("#report");
+    const result = await exported(page);
+    assert.deepEqual(await mainLine(page), moves);
+    assert.deepEqual(clocks(result), clocks(source));
+    for (const tag of source.match(/^\[.*/gm)) assert.ok(result.includes(tag), tag);
+    assert.match(oneLine(result), /\( 1\. Na3 \).*%eval/);
+    assert.equal(result.trim().split(/\s/).at(-1), source.trim().split(/\s/).at(-1));
+  },
+);
+
+test("comments and variations are shown as text, edited, promoted and undone", async (t) => {
+  const { page } = await open(t);
+  await paste(page, "1. e4 Nf9");
+  await shows(page, "#import-error", "Nf9");
+  await page.setInputFiles("#file", {
+    name: "a.pgn",
+    mimeType: "text/plain",
+    buffer: Buffer.from("1. d4 *"),
+  });
+  await page.fill(
+    "#pasted",
+    '[White "<img src=x>"]\n1. e4 { <img src=y> } e5 (1... c5 2. Nf3) 1-0',
+  );
+  await page.click("#import");
+  await shows(page, "#bottom .name", "<img src=x>");
+  await shows(page, "#moves .comment", "<img src=y>");
+  await visit(page, 3);
+  await page.click("#comment");
+  await page.fill("#comment-text", "Sharper");
+  await page.selectOption("#comment-mark", "5");
+  await accept(page, "comment");
+  await page.click("#promote");
+  await hasPlies(page, 3);
+  await page.click("#delete");
+  await hasPlies(page, 2);
+  await page.click("#undo");
+  await hasPlies(page, 3);
+  assert.match(oneLine(await exported(page)), /c5 \$5 \{ Sharper \} \( 1\.\.\. e5 \) 2\. Nf3 1-0/);
+  assert.equal(await page.locator("img").count(), 0);
+});
+
+test("the lines of a review and of the engine can be stepped through", async (t) => {
+  const { page } = await open(t);
+  await importGame(page, SCHOLARS_MATE);
+  await hasPlies(page, 7);
+  await review(page);
+  await visit(page, 5);
+  assert.equal(await page.locator("#arrows > *").count(), 2);
+  await page.click("#next-mistake");
+  await shows(page, "#remark", "allows mate in 1");
+  assert.equal(await page.locator("#arrows > *").count(), 0);
+  await page.click("#better");
+  await stands(page, "g8, Black knight");
+  await page.click("#first");
+  await page.click("#analyse");
+  await page.locator("#lines p").nth(2).waitFor();
+  await page.locator("#lines button").first().dispatchEvent("pointerdown");
+  await shows(page, "#status", "An engine's line");
+});
+
+test("a round of practice refutes a wrong move, and asks it again", async (t) => {
+  const { page } = await open(t);
+  await importGame(page, SCHOLARS_MATE);
+  await page.click("#open-library");
+  await page.click('#review-all:text("Review 1 game")');
+  await shows(page, "#games small", "reviewed");
+  await page.click("#coach-tab");
+  await page.selectOption("#student", "Bob");
+  await shows(page, "#summary", "1 reviewed game");
+  await page.click("#practise");
+  await shows(page, "#remark", "Find a better move for Black");
+  await hasPlies(page, 0);
+  await type(page, "a6");
+  await stands(page, "f7, White queen");
+  await page.click("#try-again");
+  for (const move of ["g6", "Qe7"]) {
+    await shows(page, "#remark", "Find a better move");
+    await type(page, move);
+    await shows(page, "#remark", `Right: ${move}`);
+    await page.click("#next-exercise");
+  }
+  await shows(page, "#message", "You solved 0 of 1");
+});

@@ -1,0 +1,139 @@
+//! `review`.
+
+use std::fs;
+
+use crate::support::{failure, json_lines, output, words};
+
+const GAME: &str = "[White \"<b>A & B</b>\"]\n[Custom \"kept\"]\n\n1. e4 {[%clk 0:03:00] [%eval 9.99]} e5 (1... c5) 2. Bc4 Nc6 3. Qh5 Nf6 {[%clk 0:02:00] <script>} 4. Qxf7# 1-0\n\n";
+
+#[test]
+fn a_review_adds_its_findings_and_keeps_everything_else() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("in.pgn"), GAME).unwrap();
+    let reviewed =
+        output(folder.path(), &["review", "in.pgn", "--nodes", "5000", "--html", "out.html"]);
+    let flat = reviewed.split_whitespace().collect::<Vec<_>>().join(" ");
+    for expected in [
+        "[Custom \"kept\"]",
+        "[BlackAccuracy",
+        "[%clk 0:03:00]",
+        "( 1... c5 )",
+        "Nf6 $4 { [%eval #1] } { [%clk 0:02:00] <script> } { Blunder: allows mate in 1. } ( { Better: } 3... ",
+        "( { Refutation: } 3... Nf6 4. Qxf7# ) 4. Qxf7# 1-0",
+    ] {
+        assert!(flat.contains(expected), "{expected}: {reviewed}");
+    }
+    assert!(!flat.contains("9.99"));
+    let page = fs::read_to_string(folder.path().join("out.html")).unwrap();
+    assert!(page.contains("&#60;b&#62;A &#38; B") && page.contains("&#60;script&#62;"));
+    assert_eq!(page.matches("<script").count(), 1, "only the report's own");
+
+    fs::write(folder.path().join("again.pgn"), &reviewed).unwrap();
+    assert_eq!(output(folder.path(), &["review", "again.pgn", "--nodes", "5000"]), reviewed);
+}
+
+#[test]
+fn a_review_is_the_same_on_any_number_of_threads() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(
+        folder.path().join("in.pgn"),
+        [
+            GAME,
+            "1. f3 e5 2. g4 *\n",
+            GAME,
+            "1. d4 -- 2. e4 e6 3. Nf3 d5 4. e5 c5 5. c3 Nc6 6. Be2 Qb6 7. O-O Bd7 8. Na3 *",
+        ]
+        .concat(),
+    )
+    .unwrap();
+    let [one, three] = ["1", "3"].map(|threads| {
+        output(folder.path(), &["review", "in.pgn", "--depth", "6", "--json", "--threads", threads])
+    });
+    assert_eq!(one, three);
+    assert_eq!(json_lines(&one)[3]["moves"][13]["san"], "Na3");
+    let games = json_lines(&one);
+    assert!(
+        games.len() == 4 && games[0] == games[2] && games[1]["moves"][2]["mark"] == "??",
+        "{one}"
+    );
+}
+
+#[test]
+fn a_bad_game_is_skipped_and_the_input_is_never_overwritten() {
+    let folder = tempfile::tempdir().unwrap();
+    let input = format!("1. e4 e5 2. Nf9 *\n{GAME}");
+    fs::write(folder.path().join("in.pgn"), &input).unwrap();
+    assert!(
+        failure(folder.path(), &["review", "in.pgn", "--depth", "2", "-o", "out.pgn"])
+            .contains("game 1, line 1: White's move 2")
+    );
+    assert!(fs::read_to_string(folder.path().join("out.pgn")).unwrap().contains("Qxf7#"));
+    assert!(
+        failure(folder.path(), &["review", "in.pgn", "-o", "./in.pgn"]).contains("also an input")
+    );
+    assert_eq!(fs::read_to_string(folder.path().join("in.pgn")).unwrap(), input);
+}
+
+#[test]
+fn one_run_writes_every_output_and_sums_up_a_player() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = folder.path();
+    let game = "[White \"Ann\"]\n[Black \"Bob\"]\n[TimeControl \"60+0\"]\n\n1. e4 e5 {[%clk 0:00:59]} 2. Nf3 Qh4 {[%clk 0:00:39]} 3. d3 Qd8 1-0\n\n";
+    fs::write(here.join("in.pgn"), game.repeat(3)).unwrap();
+    let command = "review in.pgn --nodes 3000 --json --pgn out.pgn --html out.html --player ann --puzzles puzzles.pgn";
+    let printed = json_lines(&output(here, &words(command)));
+    let (allowed, missed) = (&printed[0]["moves"][3], &printed[0]["moves"][4]);
+    let reason = allowed["reason"].as_str().unwrap();
+    assert!(reason.starts_with("loses the queen") && reason.ends_with("to Nxh4"), "{reason}");
+    assert_eq!(
+        (&allowed["refutation"]["uci"][0], &allowed["clock"]),
+        (&"f3h4".into(), &39.0.into())
+    );
+    assert_eq!((&allowed["motifs"][0], &allowed["uci"]), (&"hangingPiece".into(), &"d8h4".into()));
+    assert_eq!(
+        (&missed["reason_code"], &printed[0]["tags"]["Black"]),
+        (&"misses_material".into(), &"Bob".into())
+    );
+    assert_eq!(
+        (&printed[0]["moves"][2]["book"], &printed[0]["eco"]),
+        (&true.into(), &"C40".into())
+    );
+
+    let summary = &printed[3]["summary"];
+    assert_eq!(
+        (&summary["habits"][0]["code"], &summary["habits"][0]["count"]),
+        (&"missed_captures".into(), &3.into())
+    );
+    assert_eq!(summary["habits"][0]["positions"][0]["move"], "3. d3");
+    assert!(summary["all"]["accuracy"].is_null(), "nine moves are too few to say");
+
+    let read = |name: &str| fs::read_to_string(here.join(name)).unwrap();
+    assert_eq!(read("out.pgn").matches("Qh4 $4").count(), 3);
+    assert!(read("out.html").contains("href=\"#game-3-5\""));
+    assert_eq!(read("puzzles.pgn").matches("{ White to move. } 3. Nxh4").count(), 3);
+}
+
+#[test]
+fn an_unknown_player_is_answered_with_the_names_that_are_there() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("in.pgn"), "[White \"Ann\"]\n[Black \"Bob\"]\n1. e4 *").unwrap();
+    let refusal = failure(folder.path(), &words("review in.pgn --player Anne"));
+    assert!(
+        refusal.contains("no game of \"Anne\"") && refusal.contains("1  Ann\n     1  Bob"),
+        "{refusal}"
+    );
+}
+
+#[test]
+fn a_dead_draw_has_no_mistakes_and_an_opening_is_named_by_its_position() {
+    let folder = tempfile::tempdir().unwrap();
+    let games = "[FEN \"8/5B2/7p/7P/5p2/6k1/5p2/5K2 b - - 1 62\"]\n\n62... Kh4 63. Bg6 Kg5 *\n\n1. c4 e6 2. d4 d5 *";
+    fs::write(folder.path().join("in.pgn"), games).unwrap();
+    let reviewed = json_lines(&output(folder.path(), &words("review in.pgn --json")));
+    assert!(
+        reviewed[0]["moves"].as_array().unwrap().iter().all(|step| step["mark"].is_null()),
+        "{}",
+        reviewed[0]
+    );
+    assert_eq!(reviewed[1]["opening"], "Queen's Gambit Declined (D30)");
+}
