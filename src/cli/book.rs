@@ -186,10 +186,11 @@ impl Probe {
 
 impl Probed {
     fn text(&self) -> String {
-        let row = |BookMove { san, uci, weight, share, opening }: &BookMove| {
-            let name = opening.as_ref().map_or(String::new(), |name| format!("  {name}"));
-            format!("{san:<8}{uci:<7}{weight:>6}{:>7.1}%{name}", 100.0 * share)
+        let row = |BookMove { san, uci, weight, share, .. }: &BookMove| {
+            format!("{san:<8}{uci:<7}{weight:>6}{:>7.1}%", 100.0 * share)
         };
+        // The names stand apart, since scripts read the rows by their columns.
+        let name = |mv: &BookMove| Some(format!("After {}: {}", mv.san, mv.opening.as_ref()?));
         let heading = [
             Some(format!("Key: {}", self.key)),
             self.opening.as_ref().map(|name| format!("Opening: {name}")),
@@ -199,6 +200,7 @@ impl Probed {
             .into_iter()
             .flatten()
             .chain(self.moves.iter().map(row))
+            .chain(self.moves.iter().filter_map(name))
             .chain(none)
             .collect::<Vec<_>>()
             .join("\n")
