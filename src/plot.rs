@@ -12,16 +12,16 @@ const COLOURS: [&str; 2] = ["#1f6fb2", "#c8501e"];
 /// Roughly how many round values are marked on an axis.
 const TICKS: f64 = 5.0;
 
-pub struct Series {
+pub struct Series<'a> {
     /// The names are the project's own, and hold nothing that needs escaping.
-    pub name: &'static str,
+    pub name: &'a str,
     pub points: Vec<(f64, f64)>,
 }
 
 /// One or two series on the same axes.
-pub struct Chart {
+pub struct Chart<'a> {
     pub along: &'static str,
-    pub series: Vec<Series>,
+    pub series: Vec<Series<'a>>,
 }
 
 /// The charts side by side, in rows of `columns`.
@@ -79,7 +79,7 @@ fn label(x: f64, y: f64, anchor: &str, colour: &str, text: &str) -> String {
     )
 }
 
-impl Chart {
+impl Chart<'_> {
     fn draw(&self) -> String {
         let points = self.series.iter().flat_map(|series| &series.points);
         let across = Axis::covering(points.clone().map(|point| point.0));

@@ -2,7 +2,10 @@
 
 use std::io;
 use std::panic::resume_unwind;
+use std::sync::{Mutex, mpsc};
 use std::thread::{self, Builder, JoinHandle, Scope, ScopedJoinHandle};
+
+use rayon_core::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
 
 use crate::memory;
 
@@ -56,6 +59,36 @@ pub fn rehearse(count: usize) -> io::Result<()> {
     map(0..=count, drop).map(drop)
 }
 
+/// Threads that sleep between one piece of work and the next.
+pub struct Pool(Option<ThreadPool>);
+
+impl Pool {
+    pub fn new(size: usize) -> io::Result<Pool> {
+        let start = |thread: ThreadBuilder| spawn(|| thread.run()).map(drop);
+        let build = || ThreadPoolBuilder::new().num_threads(size).spawn_handler(start).build();
+        Ok(Pool((size > 0).then(build).transpose().map_err(io::Error::other)?))
+    }
+
+    /// Gives each item to a thread of the pool, while the calling thread does its `own` work.
+    pub fn beside<T: Send, R: Send, Own>(
+        &self,
+        items: &mut [T],
+        work: impl Fn(&mut T) -> R + Sync,
+        own: impl FnOnce() -> Own,
+    ) -> (Own, Vec<R>) {
+        let Some(pool) = self.0.as_ref().filter(|_| !items.is_empty()) else {
+            return (own(), Vec::new());
+        };
+        let (waiting, (sender, results)) = (Mutex::new(items.iter_mut()), mpsc::channel());
+        let next = || waiting.lock().ok()?.next();
+        let own_result = pool.in_place_scope(|scope| {
+            scope.spawn_broadcast(|_, _| drop(next().map(|item| sender.send(work(item)))));
+            own()
+        });
+        (own_result, results.try_iter().collect())
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use std::sync::Barrier;
@@ -68,5 +101,13 @@ mod tests {
             number * number
         });
         assert_eq!(squares.unwrap(), [1, 4, 9, 16]);
+    }
+
+    #[test]
+    fn a_pool_works_beside_its_caller_with_the_same_threads_each_time() {
+        let (pool, meeting) = (super::Pool::new(2).unwrap(), Barrier::new(3));
+        let meet = || (meeting.wait(), std::thread::current().id()).1;
+        let [first, second] = [(); 2].map(|()| pool.beside(&mut [(); 2], |()| meet(), meet).1);
+        assert!(first.len() == 2 && second.iter().all(|thread| first.contains(thread)));
     }
 }

@@ -96,10 +96,13 @@ impl TryFrom<String> for Pace {
     }
 }
 
+/// UCI options, as names and values.
+pub type Options = Vec<(String, String)>;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Contestant {
     pub program: PathBuf,
-    pub options: Vec<(String, String)>,
+    pub options: Options,
     pub pace: Pace,
 }
 

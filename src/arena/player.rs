@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::plan::Contestant;
+use super::plan::{Contestant, Options};
 use crate::engine::Evaluation;
 use crate::files::{Lines, excerpt, naming};
 use crate::threads;
@@ -98,18 +98,22 @@ impl<'a> Player<'a> {
         })
         .map_err(|_| "it does not answer uci")?;
         self.name = name.unwrap_or(std::mem::take(&mut self.name));
-        for (name, value) in options {
+        let spelled = |(name, value): &(String, String)| {
             let known = offered.iter().find(|known| known.eq_ignore_ascii_case(name));
-            self.send(&format!(
-                "setoption name {} value {value}",
-                known.ok_or(format!("it has no option {name:?}"))?
-            ));
-        }
+            Ok((known.ok_or(format!("it has no option {name:?}"))?.clone(), value.clone()))
+        };
+        self.set_options(&options.iter().map(spelled).collect::<Result<Options, String>>()?);
         self.ask("isready", "readyok", HANDSHAKE, |line| {
             refusal = refusal.take().or(line.strip_prefix("info string ERROR ").map(str::to_owned));
         })
         .map_err(|_| "it does not answer isready")?;
         refusal.map_or(Ok(()), Err)
+    }
+
+    pub fn set_options(&self, options: &Options) {
+        for (name, value) in options {
+            self.send(&format!("setoption name {name} value {value}"));
+        }
     }
 
     pub fn new_game(&mut self) -> Result<(), Silence> {

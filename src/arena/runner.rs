@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, mpsc};
 use std::thread;
 
-use super::plan::{Openings, Plan};
+use super::plan::{Openings, Options, Plan};
 use super::player::Player;
 use super::referee::{Ending, Fault, Referee};
 use super::standings::Played;
@@ -26,6 +26,8 @@ pub struct Runner<'a> {
     pub openings: &'a Openings,
     /// Raised by Ctrl-C, or by the runner itself once the match is decided.
     pub interrupted: &'a AtomicBool,
+    /// Options that change from game to game: each engine's, by the game's number.
+    pub options_for: Option<&'a (dyn Fn(u32) -> [Options; 2] + Sync)>,
 }
 
 /// The two engine processes that play one game after another.
@@ -98,6 +100,10 @@ impl<'a> Runner<'a> {
         let mut referee = Referee::new(start, paces, variant, self.plan.adjudicates);
         for (engine, seat) in board.seats.iter_mut().enumerate() {
             *seat = seat.take().or_else(|| self.start(engine).ok());
+        }
+        let changing = self.options_for.into_iter().flat_map(|options_for| options_for(number));
+        for (seat, options) in board.seats.iter().zip(changing) {
+            seat.iter().for_each(|player| player.set_options(&options));
         }
         let ending = match board.seats.get_disjoint_mut(engines).ok()? {
             _ if self.interrupted.load(Relaxed) => return None,

@@ -83,6 +83,15 @@ impl Position {
         }
     }
 
+    /// The pseudo-legal quiet move from one of two squares to the other, if there is one.
+    #[inline(always)]
+    pub(crate) fn step_between(&self, squares: Bitboard) -> Option<Move> {
+        let from = (squares & self.board().men(self.side_to_move())).first()?;
+        let to = (squares & !self.board().occupied()).first()?;
+        Some(Move::new(from, to, Flag::QUIET))
+            .filter(|&mv| squares.count() == 2 && self.is_pseudo_legal(mv))
+    }
+
     /// Whether the generator would emit this move. Any sixteen bits may be asked about, because a
     /// move from the transposition table may belong to another position.
     pub(crate) fn is_pseudo_legal(&self, mv: Move) -> bool {

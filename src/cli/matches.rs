@@ -111,7 +111,12 @@ impl Arguments {
         let openings = Openings::new(listed, &plan);
         let interrupted = interrupt::flag().context("cannot listen for Ctrl-C")?;
         let played = self.play(
-            &Runner { plan: &plan, openings: &openings, interrupted: &interrupted },
+            &Runner {
+                plan: &plan,
+                openings: &openings,
+                interrupted: &interrupted,
+                options_for: None,
+            },
             &mut standings,
         );
         if played.is_ok() || !standings.games.is_empty() {

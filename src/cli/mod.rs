@@ -28,13 +28,14 @@ mod wdl;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::panic::resume_unwind;
 use std::process::ExitCode;
 
 use anyhow::Context;
 use clap::{Parser, Subcommand};
 
 use crate::eval::nnue::Network;
-use crate::{cpu, files, protocol};
+use crate::{cpu, files, protocol, threads};
 
 /// A strong chess engine that can be read.
 ///
@@ -72,9 +73,19 @@ enum Command {
     Completions(completions::Arguments),
 }
 
+impl Cli {
+    fn run(self) -> anyhow::Result<()> {
+        match self {
+            Cli { version: true, .. } => print_version(),
+            Cli { command: Some(command), .. } => command.run(),
+            Cli { command: None, .. } => Ok(protocol::serve()?),
+        }
+    }
+}
+
 impl Command {
     fn run(self) -> anyhow::Result<()> {
-        if !matches!(self, Command::Match(_)) {
+        if !matches!(self, Command::Match(_) | Command::Spsa(_)) {
             interrupt::exit_cleanly().context("cannot listen for Ctrl-C")?;
         }
         match self {
@@ -102,11 +113,11 @@ impl Command {
 
 /// Runs the program with the process's arguments.
 pub fn main() -> ExitCode {
-    let result = match Cli::parse_from(process_arguments()) {
-        Cli { version: true, .. } => print_version(),
-        Cli { command: Some(command), .. } => command.run(),
-        Cli { command: None, .. } => protocol::serve().map_err(anyhow::Error::from),
-    };
+    let cli = Cli::parse_from(process_arguments());
+    // The size of the main thread's stack is the system's choice, and Windows gives too little.
+    let result = threads::spawn(|| cli.run())
+        .map_err(anyhow::Error::from)
+        .and_then(|thread| thread.join().unwrap_or_else(|panic| resume_unwind(panic)));
     match result {
         Err(error) if !is_closed_output(&error) => {
             note(format_args!("error: {error:#}"));

@@ -1,30 +1,199 @@
 //! `caponier spsa`
 
-/// List the search parameters as SPSA inputs for OpenBench (needs the `tune` feature)
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::{env, fs};
+
+use anyhow::{Context, ensure};
+
+use super::progress::Progress;
+use super::{arguments, interrupt};
+use crate::arena::plan::{Contestant, Openings, Options, Pace, Plan};
+use crate::arena::runner::Runner;
+use crate::files::{self, Lock};
+use crate::plot;
+use crate::search::{Parameter, Parameters};
+use crate::training::spsa::{Dial, Setup, Tuning};
+
+/// How far a value follows each result at the end of a tune on OpenBench, relative to its step.
+const FINAL_RATE: f64 = 0.002;
+const GAMES_BETWEEN_SAVES: u32 = 20;
+
+/// Tune the search parameters by SPSA, or list them for OpenBench (needs the `tune` feature)
+///
+/// With --run it plays the games here, and keeps its state in STATE and a plot of each parameter in
+/// STATE.svg. The same command goes on after an interruption. Without it, it prints OpenBench's inputs.
 #[derive(clap::Args)]
-pub struct Arguments;
+#[command(after_help = "Examples:
+  caponier spsa --run tuning.json --games 20000 && cargo build --release
+  caponier spsa --run time.json --tc 2+0.02 --only time_ --games 4000")]
+pub struct Arguments {
+    /// Tune on this machine, and keep the state in this file
+    #[arg(long, value_name = "STATE")]
+    run: Option<PathBuf>,
+    /// Games to play in all
+    #[arg(long, value_name = "N", default_value_t = 20_000, requires = "run", value_parser = clap::value_parser!(u32).range(2..=10_000_000))]
+    games: u32,
+    /// The pace, as for `match`. The parameters of time are tuned only on a clock
+    #[arg(long, value_name = "PACE", default_value = "nodes=10000", requires = "run")]
+    tc: Pace,
+    /// Tune only the parameters whose names start so; may be repeated
+    #[arg(long, value_name = "PREFIX", requires = "run")]
+    only: Vec<String>,
+    /// The share of its step by which a won game moves a parameter, in the last games
+    #[arg(long, default_value_t = 0.006, requires = "run", value_parser = arguments::fraction)]
+    rate: f64,
+    /// A UCI option for both sides, such as EvalFile; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", requires = "run", value_parser = arguments::option)]
+    option: Vec<(String, String)>,
+    /// Games to play at once
+    #[arg(long, value_name = "N", default_value_t = arguments::all_cores(), requires = "run", value_parser = arguments::thread_count())]
+    concurrency: usize,
+    /// The Rust source file whose defaults the result replaces
+    #[arg(
+        short,
+        long,
+        value_name = "FILE",
+        default_value = "src/search/parameters.rs",
+        requires = "run"
+    )]
+    output: PathBuf,
+}
 
 impl Arguments {
-    #[cfg(feature = "tune")]
     pub fn run(self) -> anyhow::Result<()> {
-        use std::io::{self, Write};
+        ensure!(
+            cfg!(feature = "tune"),
+            "this build has its parameters fixed; build it with --features tune"
+        );
+        match &self.run {
+            Some(state) => self.tune(state),
+            None => Ok(Parameters::ALL.iter().try_for_each(print_for_openbench)?),
+        }
+    }
 
-        /// How far a value follows each result at the end of a tune, relative to its step.
-        const FINAL_RATE: f64 = 0.002;
-
-        for parameter in crate::search::Parameters::ALL {
-            let (name, default, step) = (parameter.name, parameter.default, parameter.step);
-            let (min, max) = parameter.range.clone().into_inner();
-            writeln!(
-                io::stdout(),
-                "{name}, int, {default}, {min}, {max}, {step:.2}, {FINAL_RATE}"
-            )?;
+    fn tune(&self, state: &Path) -> anyhow::Result<()> {
+        let (state, picture) = (state.to_owned(), state.with_added_extension("svg"));
+        files::check_outputs(
+            [&state, &picture, &self.output],
+            &arguments::files_among(&self.option),
+        )?;
+        let _lock = Lock::acquire(&state)?;
+        let tuning = self.resumed_or_new(&state)?;
+        self.new_source(&tuning)?;
+        let tuning = self.play(tuning, |tuning| {
+            files::write_json(&state, tuning)?;
+            files::replace(&picture, |out| out.write_all(plot::svg(&tuning.charts(), 4).as_bytes()))
+        })?;
+        ensure!(
+            tuning.played >= self.games,
+            "stopped after {} games; the same command goes on",
+            tuning.played
+        );
+        let source = self.new_source(&tuning)?;
+        files::replace(&self.output, |out| out.write_all(source.as_bytes()))?;
+        for (Dial { name, start, .. }, value) in tuning.results() {
+            writeln!(io::stdout(), "{name}: {start} -> {value}")?;
         }
         Ok(())
     }
 
-    #[cfg(not(feature = "tune"))]
-    pub fn run(self) -> anyhow::Result<()> {
-        anyhow::bail!("this build has its parameters fixed; build it with --features tune")
+    fn new_source(&self, tuning: &Tuning) -> io::Result<String> {
+        let source = fs::read_to_string(&self.output).map_err(files::naming(&self.output))?;
+        tuning.written_into(&source).map_err(|cause| files::invalid(&self.output, cause))
     }
+
+    fn dials(&self) -> anyhow::Result<Vec<Dial>> {
+        let is_on_clock = matches!(self.tc, Pace::Clock { .. });
+        let matter = |name: &str| {
+            let needs_clock = name.starts_with("time_");
+            let needs_helpers = name.starts_with("helper_") || name.starts_with("vote_");
+            let has_helpers =
+                self.option.iter().any(|(name, _)| name.eq_ignore_ascii_case("Threads"));
+            (is_on_clock || !needs_clock) && (has_helpers || !needs_helpers)
+        };
+        let tunable = || Parameters::ALL.iter().filter(|parameter| matter(parameter.name));
+        for prefix in &self.only {
+            let is_known = tunable().any(|parameter| parameter.name.starts_with(prefix));
+            ensure!(is_known, "no parameter that matters in these games starts with {prefix:?}");
+        }
+        let is_chosen = |parameter: &&Parameter| {
+            self.only.is_empty()
+                || self.only.iter().any(|prefix| parameter.name.starts_with(prefix))
+        };
+        let dial = |&Parameter { name, default, ref range, step, .. }: &Parameter| Dial {
+            name: name.to_owned(),
+            start: default,
+            range: range.clone(),
+            step,
+        };
+        Ok(tunable().filter(is_chosen).map(dial).collect())
+    }
+
+    /// It names no program, so that the binary may move between runs.
+    fn setup(&self, seed: u64) -> anyhow::Result<Setup> {
+        let contestant =
+            || Contestant { program: PathBuf::new(), options: self.option.clone(), pace: self.tc };
+        let contestants = [contestant(), contestant()];
+        let plan = Plan { contestants, openings: None, chess960: false, adjudicates: true, seed };
+        Ok(Setup { plan, dials: self.dials()?, games: self.games, rate: self.rate })
+    }
+
+    fn resumed_or_new(&self, state: &Path) -> anyhow::Result<Tuning> {
+        if !state.exists() {
+            return Ok(Tuning::new(self.setup(rand::random::<u32>().into())?));
+        }
+        let saved = Tuning::load(state)?;
+        let is_same = saved.setup == self.setup(saved.setup.plan.seed)?;
+        ensure!(
+            is_same,
+            "{} belongs to a tuning with other settings or other defaults",
+            state.display()
+        );
+        Ok(saved)
+    }
+
+    fn play(
+        &self,
+        tuning: Tuning,
+        save: impl Fn(&Tuning) -> io::Result<()>,
+    ) -> anyhow::Result<Tuning> {
+        let (mut plan, numbers) = (tuning.setup.plan.clone(), tuning.played..self.games);
+        for contestant in &mut plan.contestants {
+            contestant.program = env::current_exe()?;
+        }
+        let (progress, shared) =
+            (Progress::new(Some(numbers.len() as u64), "games"), Mutex::new(tuning));
+        let tuning = || shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let interrupted = interrupt::flag().context("cannot listen for Ctrl-C")?;
+        let runner = Runner {
+            plan: &plan,
+            openings: &Openings::new(Vec::new(), &plan),
+            interrupted: &interrupted,
+            options_for: Some(&|game| options_for(&tuning(), game)),
+        };
+        runner.run(numbers, self.concurrency, |game| {
+            let mut tuning = tuning();
+            tuning.record(game.number, game.played.half_points);
+            if tuning.played.is_multiple_of(GAMES_BETWEEN_SAVES) {
+                save(&tuning)?;
+            }
+            progress.advance(1, String::new());
+            Ok(ControlFlow::Continue(()))
+        })?;
+        save(&tuning())?;
+        Ok(shared.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+fn options_for(tuning: &Tuning, game: u32) -> [Options; 2] {
+    let names = || tuning.setup.dials.iter().map(|dial| dial.name.clone());
+    tuning.rivals(game).map(|values| names().zip(values.iter().map(i32::to_string)).collect())
+}
+
+fn print_for_openbench(Parameter { name, default, range, step, .. }: &Parameter) -> io::Result<()> {
+    let (min, max) = (range.start(), range.end());
+    writeln!(io::stdout(), "{name}, int, {default}, {min}, {max}, {step:.2}, {FINAL_RATE}")
 }

@@ -39,7 +39,7 @@ use crate::chess::{Game, Move, Position, Variant};
 use crate::endgame::Syzygy;
 use crate::eval::Evaluator;
 use crate::eval::nnue::Network;
-use crate::search::{self, Job, Settings, TranspositionTable, Worker};
+use crate::search::{Job, Settings, Team, TranspositionTable};
 
 /// The engine's name and version, as GUIs show it.
 pub(crate) const NAME: &str = concat!("Caponier ", env!("CARGO_PKG_VERSION"));
@@ -60,8 +60,7 @@ pub(crate) enum Notice {
 pub struct Engine {
     table: TranspositionTable,
     hash_megabytes: usize,
-    /// One for each thread.
-    workers: Vec<Worker>,
+    team: Team,
     settings: Settings,
     network: Arc<Network>,
     uses_network: bool,
@@ -87,7 +86,7 @@ impl Engine {
         Ok(Engine {
             table: TranspositionTable::new(hash_megabytes)?,
             hash_megabytes,
-            workers: vec![Worker::new(Evaluator::new(Some(network.clone())))?],
+            team: Team::new(Evaluator::new(Some(network.clone())))?,
             network,
             uses_network: true,
             opening: Opening::default(),
@@ -114,10 +113,13 @@ impl Engine {
     /// searches that follow give the same results on every run and every machine.
     pub fn new_game(&mut self) {
         self.table.clear();
-        self.workers.iter_mut().for_each(Worker::forget);
+        self.team.forget();
     }
 
     /// Searches the game's present position until a limit is reached.
+    ///
+    /// It runs on the calling thread, whose stack should have 2 MB, as Rust's own threads do. The
+    /// main thread of a Windows program has less.
     pub fn search(&mut self, game: &Game, limits: &Limits) -> Report {
         self.search_with(game, limits, &Signals::default(), |_| {})
     }
@@ -154,7 +156,7 @@ impl Engine {
         observer: &mut dyn FnMut(Progress),
     ) -> Report {
         let job = Job { game, limits, signals, settings: &self.settings, syzygy: &self.syzygy };
-        search::search(&job, &mut self.table, &mut self.workers, observer)
+        self.team.search(&job, &mut self.table, observer)
     }
 
     /// Helper threads, tablebases and what earlier moves left in the table would all make the
@@ -166,7 +168,8 @@ impl Engine {
         signals: &Signals,
         handicap: Handicap,
     ) -> Report {
-        let settings = Settings { lines: handicap.lines(), ..self.settings.clone() };
+        let settings =
+            Settings { lines: handicap.lines(), uses_helpers: false, ..self.settings.clone() };
         let job = Job {
             game,
             limits: &handicap.limit(limits),
@@ -174,14 +177,10 @@ impl Engine {
             settings: &settings,
             syzygy: &Syzygy::default(),
         };
-        self.workers[0].forget();
+        self.team.forget();
         let mut own_table = TranspositionTable::new(1).ok();
-        let report = search::search(
-            &job,
-            own_table.as_mut().unwrap_or(&mut self.table),
-            &mut self.workers[..1],
-            &mut |_| {},
-        );
+        let table = own_table.as_mut().unwrap_or(&mut self.table);
+        let report = self.team.search(&job, table, &mut |_| {});
         Report { lines: vec![handicap.choose(&report.lines, &mut rand::rng()).clone()], ..report }
     }
 
@@ -209,16 +208,16 @@ impl Engine {
 
     /// What the position is worth to the side to move, without looking ahead.
     pub fn evaluate(&mut self, position: &Position) -> Evaluation {
-        let evaluator = &mut self.workers[0].evaluator;
+        let evaluator = self.team.evaluator();
         evaluator.win_model().evaluation(evaluator.evaluate_afresh(position), position)
     }
 
     /// The static evaluation, taken apart for a person to read.
     pub(crate) fn explain(&mut self, position: &Position) -> String {
-        self.workers[0].evaluator.explain(position)
+        self.team.evaluator().explain(position)
     }
 
     pub(crate) fn threads(&self) -> usize {
-        self.workers.len()
+        self.team.size()
     }
 }

@@ -6,19 +6,12 @@ use std::sync::Arc;
 use super::{Engine, Notice};
 use crate::eval::Evaluator;
 use crate::eval::nnue::Network;
-use crate::search::{TranspositionTable, Worker};
-use crate::{memory, threads};
+use crate::search::TranspositionTable;
 
 impl Engine {
-    fn new_evaluator(&self) -> Evaluator {
-        Evaluator::new(self.uses_network.then(|| self.network.clone()))
-    }
-
     /// What was learned with one evaluation would mislead another.
     fn change_evaluation(&mut self) {
-        for number in 0..self.workers.len() {
-            self.workers[number].evaluator = self.new_evaluator();
-        }
+        self.team.set_evaluator(Evaluator::new(self.uses_network.then(|| self.network.clone())));
         self.new_game();
     }
 
@@ -71,15 +64,6 @@ impl Engine {
     }
 
     pub(super) fn set_threads(&mut self, threads: usize) -> io::Result<()> {
-        let missing = threads.saturating_sub(self.workers.len());
-        if missing > 0 {
-            memory::ensure_available(missing * Worker::BYTES)?;
-            threads::rehearse(threads - 1)?;
-            let added: io::Result<Vec<_>> =
-                (0..missing).map(|_| Worker::new(self.new_evaluator())).collect();
-            self.workers.extend(added?);
-        }
-        self.workers.truncate(threads);
-        Ok(())
+        self.team.resize(threads)
     }
 }

@@ -25,6 +25,11 @@ impl Evaluator {
         Evaluator { level: Level::new(), accumulators: network.map(Accumulators::new) }
     }
 
+    /// For another thread.
+    pub fn another(&self) -> Evaluator {
+        Evaluator::new(self.accumulators.as_ref().map(|accumulators| accumulators.network.clone()))
+    }
+
     fn network(&self) -> Option<&Network> {
         self.accumulators.as_ref().map(|accumulators| &*accumulators.network)
     }

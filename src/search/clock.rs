@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Clock, Limits, Parameters, Settings, Signals};
+use super::{Clock, Job, Parameters, Settings, Signals};
 
 /// What the last iteration says about how hard the move is.
 pub struct Difficulty {
@@ -28,11 +28,18 @@ fn percent(value: i32) -> f64 {
     f64::from(value) / 100.0
 }
 
+/// How many moves the clock has to last. Few games are decided early, so early moves get less.
+fn horizon(clock: Clock, move_number: u16, parameters: &Parameters) -> f64 {
+    let [first, last] = [parameters.time_first_horizon(), parameters.time_horizon()].map(f64::from);
+    let progress = (f64::from(move_number) / f64::from(parameters.time_horizon_moves())).min(1.0);
+    let guess = first + (last - first) * progress;
+    clock.moves_to_go.map_or(guess, |moves| f64::from(moves).clamp(1.0, 2.0 * guess))
+}
+
 /// The soft and the hard limit for one move.
-fn allot(clock: Clock, settings: &Settings) -> (Duration, Duration) {
+fn allot(clock: Clock, move_number: u16, settings: &Settings) -> (Duration, Duration) {
     let parameters = &settings.parameters;
-    let horizon = parameters.time_horizon() as u32;
-    let moves = f64::from(clock.moves_to_go.map_or(horizon, |moves| moves.clamp(1, 2 * horizon)));
+    let moves = horizon(clock, move_number, parameters);
     let now = clock.remaining.saturating_sub(settings.move_overhead).as_secs_f64();
     // Each later move brings its increment and costs its overhead. This move's increment comes
     // only once it is made.
@@ -50,9 +57,9 @@ fn allot(clock: Clock, settings: &Settings) -> (Duration, Duration) {
 }
 
 impl Timer {
-    pub fn start(limits: &Limits, settings: &Settings, signals: &Signals) -> Timer {
-        let started = Instant::now();
-        let (soft, hard) = limits.clock.map(|clock| allot(clock, settings)).unzip();
+    pub fn start(&Job { game, limits, settings, signals, .. }: &Job) -> Timer {
+        let (started, move_number) = (Instant::now(), game.position().fullmove_number());
+        let (soft, hard) = limits.clock.map(|clock| allot(clock, move_number, settings)).unzip();
         // A fixed time is often analysis, so the overhead may take only a small part of it.
         let fixed = limits.move_time.map(|time| time - settings.move_overhead.min(time / 10));
         Timer {
@@ -116,7 +123,7 @@ mod tests {
             for increment in [0, 10, 2000, u64::MAX].map(Duration::from_millis) {
                 for moves_to_go in [None, Some(0), Some(1), Some(40), Some(u32::MAX)] {
                     let (soft, hard) =
-                        allot(Clock { remaining, increment, moves_to_go }, &settings);
+                        allot(Clock { remaining, increment, moves_to_go }, 60, &settings);
                     assert!(
                         soft <= hard && hard <= remaining.saturating_sub(settings.move_overhead)
                     );
@@ -126,9 +133,9 @@ mod tests {
     }
 
     #[test]
-    fn a_minute_is_spread_over_many_moves() {
-        let (soft, _) =
-            allot(Clock::new(Duration::from_secs(60), Duration::ZERO), &Settings::default());
-        assert!((1..4).contains(&soft.as_secs()), "{soft:?}");
+    fn a_minute_is_spread_over_many_moves_and_the_first_get_less() {
+        let minute = Clock::new(Duration::from_secs(60), Duration::ZERO);
+        let [early, late] = [1, 60].map(|number| allot(minute, number, &Settings::default()).0);
+        assert!(Duration::from_secs(1) < early && early < late && late < Duration::from_secs(5));
     }
 }

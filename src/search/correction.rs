@@ -1,10 +1,13 @@
 //! Correction history: how far the static evaluation has missed the search's result in positions
 //! that share some part with this one. Adding that back makes the evaluation learn as it goes.
+//! All threads share it. An update that another thread overwrites is only a lesson lost.
+
+use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
 
 use super::Parameters;
-use super::ordering::history::{HistoryScore, PieceTo};
+use super::ordering::history::{PieceTo, with_gravity};
 use crate::chess::{Position, Structure};
 
 const SLOTS: usize = 1 << 14;
@@ -14,9 +17,24 @@ const LIMIT: i32 = 1024;
 pub type LastMoves = [PieceTo; 2];
 
 #[derive(Zeroable)]
+struct Correction(AtomicI16);
+
+impl Correction {
+    #[inline(always)]
+    fn get(&self) -> i32 {
+        self.0.load(Relaxed).into()
+    }
+
+    #[inline(always)]
+    fn reward(&self, bonus: i32) {
+        self.0.store(with_gravity::<LIMIT>(self.0.load(Relaxed), bonus), Relaxed);
+    }
+}
+
+#[derive(Zeroable)]
 pub struct CorrectionHistory {
-    by_structure: [[[HistoryScore<LIMIT>; 2]; SLOTS]; Structure::GROUPS],
-    by_moves: [HistoryScore<LIMIT>; SLOTS],
+    by_structure: [[[Correction; 2]; SLOTS]; Structure::GROUPS],
+    by_moves: [Correction; SLOTS],
 }
 
 #[inline(always)]
@@ -49,7 +67,7 @@ impl CorrectionHistory {
 
     /// A search `plies` deep has scored `error` above the corrected evaluation.
     pub fn learn(
-        &mut self,
+        &self,
         position: &Position,
         [ours, theirs]: LastMoves,
         error: i32,
@@ -58,7 +76,7 @@ impl CorrectionHistory {
     ) {
         let bonus = (error.clamp(-LIMIT, LIMIT) * plies * parameters.correction_rate() / LIMIT)
             .clamp(-parameters.correction_bonus_cap(), parameters.correction_bonus_cap());
-        for (group, table) in self.by_structure.iter_mut().enumerate() {
+        for (group, table) in self.by_structure.iter().enumerate() {
             table[slot(position, group)][position.side_to_move()].reward(bonus);
         }
         if ours.index() != PieceTo::NONE.index() && theirs.index() != PieceTo::NONE.index() {

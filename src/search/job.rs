@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::Duration;
 
-use super::{Limits, Parameters, Signals};
+use super::correction::CorrectionHistory;
+use super::{Limits, Parameters, Signals, TranspositionTable};
 use crate::chess::Game;
 use crate::endgame::{Ranking, Syzygy};
 
@@ -18,6 +19,8 @@ pub(crate) struct Settings {
     pub may_ponder: bool,
     /// Use the time given even when the move is obvious.
     pub is_analysis: bool,
+    /// Otherwise one thread searches, however many there are.
+    pub uses_helpers: bool,
     pub parameters: Parameters,
 }
 
@@ -28,6 +31,7 @@ impl Default for Settings {
             move_overhead: Duration::from_millis(10),
             may_ponder: false,
             is_analysis: false,
+            uses_helpers: true,
             parameters: Parameters::DEFAULT,
         }
     }
@@ -43,8 +47,9 @@ pub(crate) struct Job<'a> {
 }
 
 /// What the threads of one search tell each other.
-#[derive(Default)]
-pub struct Shared {
+pub struct Shared<'a> {
+    pub table: &'a TranspositionTable,
+    pub correction: &'a CorrectionHistory,
     pub nodes: AtomicU64,
     pub tablebase_hits: AtomicU64,
     pub is_over: AtomicBool,

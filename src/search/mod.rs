@@ -30,7 +30,6 @@ pub use signals::Signals;
 
 pub(crate) use depth::MAX_DEPTH;
 pub(crate) use job::{Job, Settings};
-pub(crate) use parameters::Parameters;
-pub(crate) use threads::search;
+pub(crate) use parameters::{Parameter, Parameters};
+pub(crate) use threads::Team;
 pub(crate) use transposition::TranspositionTable;
-pub(crate) use worker::Worker;

@@ -14,12 +14,12 @@ macro_rules! parameters {
         impl Parameters {
             pub const DEFAULT: Parameters = Parameters { $(#[cfg(feature = "tune")] $name: $default,)+ };
 
-            #[cfg(feature = "tune")]
             pub const ALL: &[Parameter] = &[$(Parameter {
                 name: stringify!($name),
                 default: $default,
                 range: $min..=$max,
                 step: $step,
+                #[cfg(feature = "tune")]
                 field: |parameters| &mut parameters.$name,
             },)+];
 
@@ -39,13 +39,13 @@ macro_rules! parameters {
 }
 
 /// The description of one parameter.
-#[cfg(feature = "tune")]
 pub(crate) struct Parameter {
     pub name: &'static str,
     pub default: i32,
     pub range: std::ops::RangeInclusive<i32>,
     /// How far a tuner moves it either way to see what that does.
     pub step: f64,
+    #[cfg(feature = "tune")]
     pub field: fn(&mut Parameters) -> &mut i32,
 }
 
@@ -61,6 +61,10 @@ parameters! {
     /// In percent of the window, after a fail low.
     aspiration_beta_kept = 50 in 0..=100, step 5.0;
     aspiration_most_plies_saved = 2 in 0..=6, step 0.5;
+    /// How much deeper each helper thread searches than the one before it, less any whole ply.
+    helper_stagger = 633 in 0..=1023, step 50.0;
+    /// What a thread's vote counts for, beside its score's lead over the lowest.
+    vote_base = 16 in 1..=100, step 3.0;
 
     /// How many plies must be left before the fifty moves are up, for a stored score to be believed.
     tt_fifty_move_margin = 10 in 0..=30, step 1.5;
@@ -109,12 +113,21 @@ parameters! {
     probcut_min_depth = 5 in 2..=128, step 1.0;
     probcut_margin = 190 in 60..=500, step 22.0;
     probcut_reduction = 4096 in 2048..=6144, step 200.0;
+    /// A node that was reduced by this much gets a ply back if the move that led to it gained.
+    hindsight_deepening_reduction = 3072 in 1024..=8192, step 300.0;
+    /// A reduced node loses another ply if the move that led to it lost this much.
+    hindsight_loss_margin = 110 in 0..=1000, step 20.0;
+    /// In percent, of a fail-high at one ply; deeper ones are pulled back to beta less.
+    fail_high_caution = 50 in 0..=100, step 8.0;
 
     late_move_max_depth = 10 in 0..=20, step 1.0;
     late_move_base = 3 in 0..=12, step 0.5;
     futility_max_depth = 8 in 0..=16, step 1.0;
     futility_base = 90 in 0..=300, step 15.0;
     futility_margin = 85 in 20..=250, step 12.0;
+    capture_futility_max_depth = 6 in 0..=12, step 1.0;
+    capture_futility_base = 160 in 0..=500, step 25.0;
+    capture_futility_margin = 130 in 20..=400, step 18.0;
     history_pruning_max_depth = 4 in 0..=10, step 0.5;
     history_pruning_margin = 2600 in 500..=10000, step 430.0;
     see_pruning_max_depth = 10 in 0..=20, step 1.0;
@@ -124,6 +137,7 @@ parameters! {
     /// A very large margin switches this rule off.
     quiescence_futility_margin = 150 in 0..=30000, step 25.0;
     quiescence_see_margin = 30 in 0..=2000, step 5.0;
+    quiescence_most_moves = 2 in 1..=64, step 0.5;
 
     iir_min_depth = 4 in 1..=128, step 0.5;
     iir_reduction = 1024 in 0..=2048, step 100.0;
@@ -141,6 +155,9 @@ parameters! {
     lmr_pv_relief = 600 in 0..=2048, step 100.0;
     lmr_former_pv_relief = 600 in 0..=2048, step 100.0;
     lmr_check_relief = 800 in 0..=2048, step 100.0;
+    lmr_killer_relief = 700 in 0..=2048, step 100.0;
+    /// What the remaining moves of a PV node lose each time that alpha is raised.
+    raised_alpha_reduction = 700 in 0..=2048, step 100.0;
     /// For each 1024 points of history.
     lmr_history_relief = 130 in 0..=400, step 20.0;
     deeper_research_margin = 55 in 10..=200, step 9.0;
@@ -160,6 +177,9 @@ parameters! {
     double_extension = 2048 in 1024..=2560, step 80.0;
     double_extension_margin = 18 in 0..=100, step 3.0;
     double_extension_limit = 8 in 0..=16, step 1.0;
+    triple_extension = 3072 in 2048..=3584, step 80.0;
+    triple_extension_margin = 90 in 20..=1000, step 12.0;
+    recapture_extension = 700 in 0..=1024, step 100.0;
     negative_extension = 1536 in 0..=3072, step 150.0;
 
     hunt_decided_score = 400 in 0..=30000, step 70.0;
@@ -176,14 +196,26 @@ parameters! {
     history_refuter_bonus = 60 in 0..=200, step 10.0;
     /// In 64ths, for the continuation of the move four plies back.
     history_plan_weight = 32 in 0..=64, step 3.0;
+    history_pawn_weight = 48 in 0..=128, step 6.0;
+    /// In percent of the bonus, for a stored move that cuts a node off unsearched.
+    history_tt_bonus = 70 in 0..=200, step 10.0;
+    history_tt_min_depth = 2 in 1..=128, step 0.5;
+    /// In percent of the bonus, for a reduced move that has to be searched again.
+    history_research_bonus = 60 in 0..=200, step 10.0;
+    /// For each point that a move changes the static evaluation by.
+    history_per_eval_point = 4 in 0..=16, step 1.0;
+    history_eval_cap = 450 in 0..=2000, step 60.0;
     order_victim_weight = 14 in 4..=20, step 1.0;
     order_history_per_see_point = 48 in 8..=200, step 8.0;
     order_escape_bonus = 7000 in 0..=16000, step 800.0;
     order_danger_malus = 7000 in 0..=16000, step 800.0;
     order_check_bonus = 4000 in 0..=16000, step 670.0;
 
-    /// How many more moves a game without a time control is taken to last.
-    time_horizon = 22 in 8..=50, step 2.0;
+    /// How many more moves a game without a time control is taken to last, at its start and from
+    /// move `time_horizon_moves` on.
+    time_first_horizon = 32 in 8..=60, step 2.0;
+    time_horizon = 17 in 8..=50, step 1.5;
+    time_horizon_moves = 36 in 10..=80, step 4.0;
     /// However large the increment, the clock is made to last this many moves.
     time_reserve_moves = 10 in 1..=20, step 1.0;
     time_most_stable_iterations = 6 in 2..=10, step 0.5;

@@ -13,7 +13,8 @@ use super::ordering::picker::Orderer;
 use super::ordering::threats::Threats;
 use super::root::moves::RootMoves;
 use super::stack::Stack;
-use super::{Job, Parameters, Progress, TranspositionTable, Worker};
+use super::worker::Worker;
+use super::{Job, Parameters, Progress, TranspositionTable};
 use crate::chess::{Move, Position};
 use crate::eval::Evaluator;
 use crate::score::Ply;
@@ -25,14 +26,16 @@ pub type Observer<'a> = &'a mut dyn FnMut(Progress);
 
 pub struct Searcher<'a> {
     pub job: &'a Job<'a>,
-    pub shared: &'a Shared,
+    pub shared: &'a Shared<'a>,
     pub table: &'a TranspositionTable,
     pub parameters: &'a Parameters,
     pub history: &'a mut History,
-    pub correction: &'a mut CorrectionHistory,
+    pub correction: &'a CorrectionHistory,
     pub evaluator: &'a mut Evaluator,
     /// Only the main thread has one.
     pub observer: Option<Observer<'a>>,
+    /// The main thread is 0.
+    pub number: usize,
     pub timer: Timer,
     level: Level,
     pub stack: Stack,
@@ -53,29 +56,27 @@ impl<'a> Searcher<'a> {
     pub fn new(
         job: &'a Job,
         shared: &'a Shared,
-        table: &'a TranspositionTable,
         worker: &'a mut Worker,
         observer: Option<Observer<'a>>,
     ) -> Searcher<'a> {
         let position = job.game.position();
         worker.evaluator.set_root(position);
-        let mut stack = Stack::new(job.game);
-        stack.frames[Ply::ROOT].in_check = position.in_check();
         Searcher {
             job,
             shared,
-            table,
+            table: shared.table,
             parameters: &job.settings.parameters,
             history: &mut worker.history,
-            correction: &mut worker.correction,
+            correction: shared.correction,
             evaluator: &mut worker.evaluator,
             timer: match observer {
-                Some(_) => Timer::start(job.limits, job.settings, job.signals),
+                Some(_) => Timer::start(job),
                 None => Timer::unlimited(),
             },
             observer,
             level: Level::new(),
-            stack,
+            stack: Stack::new(job.game),
+            number: worker.number,
             root: RootMoves::new(position, &job.limits.root_moves, shared.ranking.as_ref()),
             iteration: 0,
             deepest_ply: Ply::ROOT,
@@ -151,7 +152,8 @@ impl<'a> Searcher<'a> {
 
     #[inline(always)]
     pub fn context(&self, ply: Ply) -> Context {
-        [1, 2, 4].map(|plies| self.stack.earlier_move(ply, plies))
+        let moves = [1, 2, 4].map(|plies| self.stack.earlier_move(ply, plies));
+        Context { moves, pawns: self.stack.frames[ply].pawn_key }
     }
 
     #[inline(always)]

@@ -2,8 +2,9 @@
 
 use arrayvec::ArrayVec;
 
+use super::depth::Depth;
 use super::ordering::history::{MoveSlots, PieceTo};
-use crate::chess::{FIFTY_MOVE_PLIES, Game, Key, Move, Position};
+use crate::chess::{Bitboard, FIFTY_MOVE_PLIES, Game, Key, Move, Position};
 use crate::score::{Ply, Score};
 
 #[derive(Clone, Copy, Default)]
@@ -20,8 +21,19 @@ pub struct Frame {
     /// How many nodes at this ply have been cut off under the present grandparent.
     pub cutoffs: i32,
     pub double_extensions: i32,
+    /// How much the move being searched from here is reduced.
+    pub reduction: Depth,
+    pub pawn_key: u16,
     /// How many plies back a repetition could lie.
     reversible_plies: usize,
+}
+
+impl Frame {
+    #[inline(always)]
+    fn enter(&mut self, position: &Position) {
+        self.in_check = position.in_check();
+        self.pawn_key = position.structure().group(0);
+    }
 }
 
 pub struct Stack {
@@ -41,6 +53,7 @@ impl Stack {
         keys.resize(root_index + Ply::SLOTS, game.position().key());
         let mut frames = [Frame::default(); Ply::SLOTS];
         frames[Ply::ROOT].reversible_plies = root_index;
+        frames[Ply::ROOT].enter(game.position());
         Stack { frames, keys, root_index, lines: vec![ArrayVec::new(); Ply::LAST.index() + 2] }
     }
 
@@ -54,7 +67,7 @@ impl Stack {
         let frame = &mut self.frames[ply.next()];
         frame.reversible_plies = unbroken.min(child.halfmove_clock().into());
         frame.double_extensions = double_extensions;
-        frame.in_check = child.in_check();
+        frame.enter(child);
         self.keys[self.root_index + ply.next().index()] = child.key();
     }
 
@@ -75,6 +88,27 @@ impl Stack {
             back += 2;
         }
         false
+    }
+
+    /// Upcoming repetition: whether one move would bring back a position from within the search. For
+    /// that the opponent's moves since then must cancel out, and ours leave one piece displaced.
+    #[inline(always)]
+    pub fn can_repeat(&self, position: &Position, ply: Ply) -> bool {
+        let reach = self.frames[ply].reversible_plies.min(ply.index().saturating_sub(1));
+        if reach < 3 {
+            return false;
+        }
+        let mut changed = [Bitboard::EMPTY; 2];
+        (1..=reach).any(|back| {
+            if let Some(MoveSlots { mv, .. }) = self.frames[ply.back(back as u8)].played {
+                changed[back % 2] ^= Bitboard::of(mv.from()) | Bitboard::of(mv.to());
+            }
+            let ([ours, theirs], earlier) = (changed, self.root_index + ply.index() - back);
+            let leads_back = |mv| position.likely_key_after(Some(mv)) == self.keys[earlier];
+            back % 2 == 1
+                && theirs.is_empty()
+                && position.step_between(ours).is_some_and(leads_back)
+        })
     }
 
     /// The piece and target of the move made `plies` before the node at `ply`.

@@ -1,18 +1,22 @@
 //! Tests of the search as a whole.
 
-use super::ordering::history::{MoveSlots, PieceTo};
+use super::ordering::history::{Context, MoveSlots};
 use super::*;
 use crate::chess::testing::{find_move, position, random_plies};
 use crate::chess::{Game, Move};
 use crate::eval::Evaluator;
-use crate::score::Evaluation;
+use crate::score::{Evaluation, Ply};
+
+fn team(threads: usize) -> Team {
+    let mut team = Team::new(Evaluator::new(None)).unwrap();
+    team.resize(threads).unwrap();
+    team
+}
 
 fn run(game: &Game, limits: &Limits, settings: &Settings, threads: usize) -> Report {
-    let mut workers: Vec<_> =
-        (0..threads).map(|_| Worker::new(Evaluator::new(None)).unwrap()).collect();
     let job =
         Job { game, limits, signals: &Signals::default(), settings, syzygy: &Default::default() };
-    search(&job, &mut TranspositionTable::new(2).unwrap(), &mut workers, &mut |_| {})
+    team(threads).search(&job, &mut TranspositionTable::new(2).unwrap(), &mut |_| {})
 }
 
 fn think(game: &Game, limits: &Limits) -> Report {
@@ -155,7 +159,7 @@ fn helpers_search_too_and_the_mate_is_the_same() {
     assert_eq!(report.best().evaluation, Evaluation::Mate(2));
 
     // Only a helper's own search can leave a mark in its history.
-    let mut workers = [(); 3].map(|()| Worker::new(Evaluator::new(None)).unwrap());
+    let mut team = team(3);
     let (start, limits) = (Game::default(), Limits::nodes(400_000));
     let job = Job {
         game: &start,
@@ -164,15 +168,48 @@ fn helpers_search_too_and_the_mate_is_the_same() {
         settings: &Settings::default(),
         syzygy: &Default::default(),
     };
-    search(&job, &mut TranspositionTable::new(2).unwrap(), &mut workers, &mut |_| {});
-    for worker in &workers {
+    team.search(&job, &mut TranspositionTable::new(2).unwrap(), &mut |_| {});
+    for worker in team.helpers.iter().chain([&team.main]) {
         let history = |mv| {
             worker.history.quiet(
                 MoveSlots::new(start.position(), mv, Default::default()),
-                [PieceTo::NONE; 3],
+                Context::NONE,
                 &Parameters::DEFAULT,
             )
         };
         assert!(start.position().legal_moves().into_iter().any(|mv| history(mv) != 0));
     }
+}
+
+#[test]
+fn a_repetition_is_seen_one_move_ahead_exactly_when_there_is_one() {
+    let mut seen = 0;
+    for (start, _) in random_plies(6).step_by(10) {
+        let (mut stack, mut position) = (stack::Stack::new(&Game::new(start.clone())), start);
+        let (mut keys, mut ply) = (Vec::new(), Ply::ROOT);
+        // A side that takes its first quiet piece move each time soon goes to and fro.
+        while let Some(mv) =
+            position.legal_moves().into_iter().find(|&mv| position.after(mv).halfmove_clock() > 0)
+            && keys.len() < 12
+        {
+            let child = position.after(mv);
+            stack.descend(ply, Some(MoveSlots::new(&position, mv, Default::default())), &child);
+            (position, ply) = (child, ply.next());
+            let repeats = position
+                .legal_moves()
+                .into_iter()
+                .any(|mv| keys.contains(&position.after(mv).key()));
+            assert_eq!(stack.can_repeat(&position, ply), repeats, "{position:?}");
+            seen += usize::from(repeats);
+            keys.push(position.key());
+        }
+    }
+    assert!(seen > 50, "only {seen} repetitions were met");
+}
+
+#[test]
+fn the_deepest_search_fits_the_stack_of_a_thread() {
+    let blocked = game("4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w", "");
+    let search = move || think(&blocked, &Limits::depth(MAX_DEPTH)).depth;
+    assert_eq!(crate::threads::spawn(search).unwrap().join().unwrap(), MAX_DEPTH);
 }

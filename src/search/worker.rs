@@ -2,35 +2,32 @@
 
 use std::io;
 
-use super::correction::CorrectionHistory;
+use bytemuck::Zeroable;
+
 use super::ordering::history::History;
 use crate::eval::Evaluator;
 use crate::threads;
 
 /// What one thread keeps from move to move.
-pub(crate) struct Worker {
+pub struct Worker {
+    /// The main thread is 0.
+    pub number: usize,
     pub history: Box<History>,
-    pub correction: Box<CorrectionHistory>,
     pub evaluator: Evaluator,
+}
+
+pub fn blank_table<T: Zeroable>() -> io::Result<Box<T>> {
+    let mut table = bytemuck::try_zeroed_box().map_err(|()| io::ErrorKind::OutOfMemory)?;
+    // Touching the pages now keeps that cost out of the first search.
+    bytemuck::write_zeroes(&mut *table);
+    Ok(table)
 }
 
 impl Worker {
     /// Roughly what one costs, with the part of its thread's stack that gets used.
-    pub const BYTES: usize =
-        size_of::<History>() + size_of::<CorrectionHistory>() + threads::STACK_BYTES / 4;
+    pub const BYTES: usize = size_of::<History>() + threads::STACK_BYTES / 4;
 
-    pub fn new(evaluator: Evaluator) -> io::Result<Worker> {
-        let out_of_memory = |()| io::Error::from(io::ErrorKind::OutOfMemory);
-        let history = bytemuck::try_zeroed_box().map_err(out_of_memory)?;
-        let correction = bytemuck::try_zeroed_box().map_err(out_of_memory)?;
-        let mut worker = Worker { history, correction, evaluator };
-        // Touching the pages now keeps that cost out of the first search.
-        worker.forget();
-        Ok(worker)
-    }
-
-    pub fn forget(&mut self) {
-        bytemuck::write_zeroes(&mut *self.history);
-        bytemuck::write_zeroes(&mut *self.correction);
+    pub fn new(number: usize, evaluator: Evaluator) -> io::Result<Worker> {
+        Ok(Worker { number, history: blank_table()?, evaluator })
     }
 }

@@ -8,6 +8,7 @@ mod endings;
 pub mod import;
 pub mod learning;
 pub mod record;
+pub mod spsa;
 pub mod trainer;
 pub mod tuner;
 pub mod win_fit;

@@ -80,6 +80,20 @@ def check_parameters(engine: Path) -> str | None:
     return None if rows else "no parameters are listed"
 
 
+def check_tuning(engine: Path, folder: Path) -> str | None:
+    """A rate this high moves some parameter with any game that is not drawn."""
+    source, state = folder / "parameters.rs", folder / "tuning.json"
+    shutil.copy(ROOT / "src/search/parameters.rs", source)
+    before = source.read_text()
+    flags = ["--games", "6", "--tc", "nodes=1", "--rate", "1", "--only", "lmr_"]
+    printed = [run(engine, "spsa", "--run", state, "-o", source, *flags) for _ in range(2)]
+    pairs = zip(before.splitlines(), source.read_text().splitlines(), strict=True)
+    changed = [new for old, new in pairs if old != new]
+    is_written = changed and all(line.lstrip().startswith("lmr_") for line in changed)
+    is_plotted = "lmr_growth" in (folder / "tuning.json.svg").read_text()
+    return None if is_written and is_plotted and printed[0] == printed[1] else printed[0]
+
+
 def check_import(engine: Path, folder: Path) -> str | None:
     pgn = folder / "games.pgn"
     run(engine, "match", engine, engine, "--tc", "nodes=500", "--games", "4", "--pgn", pgn)
@@ -101,6 +115,7 @@ def main() -> int:
             check_bench(engine),
             check_openings(engine),
             check_parameters(engine),
+            check_tuning(engine, folder),
             check_import(engine, folder),
         ]
     return conclude("openbench", faults)

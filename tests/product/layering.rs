@@ -27,7 +27,7 @@ const ALLOWED: &[(&str, &str)] = &[
     ("web", "threads files chess notation book engine analysis"),
     (
         "cli",
-        "cpu threads random files chess score notation book endgame eval search engine protocol arena training analysis web",
+        "cpu threads random files plot chess score notation book endgame eval search engine protocol arena training analysis web",
     ),
     ("fuzzing", "files chess notation protocol analysis"),
     ("lib", ""),

@@ -152,26 +152,57 @@ fn weights_that_could_overflow_are_refused() {
     );
 }
 
-/// A file of format version 1, given by its few bytes that are not zero. Its one neuron sees a rook
-/// of the mover's on a1.
-#[test]
-fn a_network_of_format_version_1_still_loads() {
-    let mut bytes = vec![0; 394796];
-    for (at, part) in [
-        (0, &b"CPNN\x01\x00\x00\x03\x00\x01\x01\x00"[..]),
-        (12, b"\x00\x00\xC8\x42\x00\x00\xDC\x42\x00\x00\xF0\x42\x00\x00\x48\x42\x00\x00\x70\x42\x00\x00\x8C\x42"),
-        (196644, b"\xFF"),
-        (393764, b"\x40"),
-        (394788, b"\xE0\x1F"),
-        (394792, b"\x43\x66\x02\xA6"),
-    ] {
+/// A file that is given by its few bytes that are not zero.
+fn sparse_file(length: usize, parts: &[(usize, &[u8])]) -> Network {
+    let mut bytes = vec![0; length];
+    for &(at, part) in parts {
         bytes[at..at + part.len()].copy_from_slice(part);
     }
-    let network = Network::from_bytes(&bytes).unwrap();
+    Network::from_bytes(&bytes).unwrap()
+}
+
+const WIN_MODEL: &[u8] = b"\x00\x00\xC8\x42\x00\x00\xDC\x42\x00\x00\xF0\x42\x00\x00\x48\x42\x00\x00\x70\x42\x00\x00\x8C\x42";
+
+/// Its one neuron sees a rook of the mover's on a1.
+#[test]
+fn a_network_of_format_version_1_still_loads() {
+    let network = sparse_file(
+        394796,
+        &[
+            (0, b"CPNN\x01\x00\x00\x03\x00\x01\x01\x00"),
+            (12, WIN_MODEL),
+            (196644, b"\xFF"),
+            (393764, b"\x40"),
+            (394788, b"\xE0\x1F"),
+            (394792, b"\x43\x66\x02\xA6"),
+        ],
+    );
     let score = |fen| network.evaluate_without(&position(fen), None);
     assert_eq!(
         [score("4k3/8/8/8/8/8/8/R3K3 w"), score("4k3/8/8/8/8/8/8/R3K3 b")],
         [Score(300), Score(100)]
     );
     assert_eq!(network.win_model.curve(46), (110.0, 60.0));
+}
+
+/// One neuron sees that rook, and another a loose enemy rook that a rook attacks near a8.
+#[test]
+fn a_network_of_format_version_2_still_loads() {
+    let network = sparse_file(
+        910642,
+        &[
+            (0, b"CPNN\x02\x00\x00\x06\x80\x00\x02\x00\x01\x00"),
+            (14, WIN_MODEL),
+            (98342, b"\xFF"),
+            (393510, b"\x40\x00\x40"),
+            (394022, b"\xE0\x1F"),
+            (484143, b"\x7F"),
+            (910638, b"\x04\x9D\x22\xC1"),
+        ],
+    );
+    let shape = Architecture { width: 128, king_buckets: 2, has_attacks: true, outputs: 2 };
+    let score = |fen| network.evaluate_without(&position(fen), None).0;
+    assert_eq!(network.architecture, shape);
+    assert_eq!(["4k3/8/8/8/8/8/8/R3K3 w", "r3k3/8/8/8/8/8/8/R3K3 w"].map(score), [300, 349]);
+    assert_eq!(score("4k3/8/8/8/8/4K3/8/R7 w"), 100, "the other king bucket");
 }

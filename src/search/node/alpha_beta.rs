@@ -8,6 +8,7 @@ use super::{Node, NodeKind, Searched};
 use crate::chess::Position;
 use crate::score::Score;
 use crate::search::Parameters;
+use crate::search::depth::Depth;
 use crate::search::searcher::Searcher;
 use crate::search::transposition::Entry;
 
@@ -30,6 +31,7 @@ impl Searcher<'_> {
             && is_whole
             && let Some(score) = tt_cutoff(position, &node, entry, self.parameters)
         {
+            self.learn_from_tt_cutoff(position, &node, entry, score);
             return Ok(score);
         }
         if !K::ROOT
@@ -41,6 +43,9 @@ impl Searcher<'_> {
         let assessment = self.assess::<K>(position, &node, entry);
         if entry.is_none() {
             self.store_evaluation(position, &node, &assessment);
+        }
+        if !K::ROOT && is_whole {
+            node.depth += self.reconsider_last_move::<K>(&node);
         }
         if !K::PV
             && is_whole
@@ -55,6 +60,19 @@ impl Searcher<'_> {
             self.store_result(position, &node, &assessment, &best);
         }
         Ok(best.score)
+    }
+
+    /// Now that this node is evaluated, it is known what the move that led to it has changed.
+    #[inline(always)]
+    fn reconsider_last_move<K: NodeKind>(&mut self, node: &Node) -> Depth {
+        let frames = &mut self.stack.frames;
+        let reduction = std::mem::take(&mut frames[node.ply.back(1)].reduction);
+        let Some((before, after)) = frames[node.ply.back(1)].eval.zip(frames[node.ply].eval) else {
+            return Depth::ZERO;
+        };
+        let gain = -after - before;
+        self.learn_from_evaluation(node, gain);
+        self.parameters.hindsight::<K>(node, reduction, gain)
     }
 
     #[inline(always)]

@@ -17,6 +17,7 @@ pub enum Extension {
     None,
     Single,
     Double,
+    Triple,
     /// Other moves are good too, so this one matters less.
     Negative,
 }
@@ -57,7 +58,7 @@ impl Searcher<'_> {
         };
         let score = self.alpha_beta::<NonPv>(position, others)?;
         let doubled = self.stack.frames[node.ply].double_extensions;
-        Ok(parameters.judge_singularity::<K>(node, Rivals { stored, target, score }, doubled))
+        Ok(parameters.judge_singularity::<K>(node, Rivals { stored, target, score }, mv, doubled))
     }
 
     /// What the table move is known to score at least, by a search nearly as deep as this one.
@@ -71,6 +72,13 @@ impl Searcher<'_> {
         })
     }
 
+    /// Recapture extension: an exchange on the best line should not use up its depth.
+    #[inline(always)]
+    fn is_recapture(&self, node: &Node, mv: Move) -> bool {
+        let last = self.stack.frames[node.ply.back(1)].played;
+        last.is_some_and(|last| last.mv.is_capture() && last.mv.to() == mv.to())
+    }
+
     /// The depth of `child` before any reduction, given the move's singular extension.
     #[inline(always)]
     pub fn extended_depth<K: NodeKind>(
@@ -82,17 +90,19 @@ impl Searcher<'_> {
         singular: Extension,
     ) -> Depth {
         self.stack.frames[node.ply.next()].double_extensions +=
-            i32::from(singular == Extension::Double);
+            i32::from(matches!(singular, Extension::Double | Extension::Triple));
         let mut depth = node.depth - Depth::PLY + self.parameters.depth_of(singular);
-        if singular == Extension::None
-            && (child.in_check() || assessment.is_hunting)
-            && self.may_extend(node)
-        {
-            depth += self.parameters.forcing_extension(child);
+        let is_tt_move = Some(candidate.slots.mv) == assessment.tt_move;
+        if singular == Extension::None && self.may_extend(node) {
+            if self.hunts_kings && child.in_check() || assessment.is_hunting {
+                depth += self.parameters.forcing_extension(child);
+            } else if K::PV && is_tt_move && self.is_recapture(node, candidate.slots.mv) {
+                depth += Depth::fraction(self.parameters.recapture_extension());
+            }
         }
         // A mate in the table is followed to its end, so that its whole line can be reported.
         let follows_mate = K::PV
-            && Some(candidate.slots.mv) == assessment.tt_move
+            && is_tt_move
             && assessment
                 .entry
                 .and_then(|entry| entry.result)
@@ -117,10 +127,13 @@ impl Parameters {
         &self,
         node: &Node,
         Rivals { stored, target, score }: Rivals,
+        tt_move: Move,
         doubled: i32,
     ) -> ControlFlow<Score, Extension> {
         let may_double = !K::PV && doubled < self.double_extension_limit();
-        if may_double && score < target - self.double_extension_margin() {
+        if may_double && !tt_move.is_noisy() && score < target - self.triple_extension_margin() {
+            Continue(Extension::Triple)
+        } else if may_double && score < target - self.double_extension_margin() {
             Continue(Extension::Double)
         } else if score < target {
             Continue(Extension::Single)
@@ -139,11 +152,12 @@ impl Parameters {
             Extension::None => 0,
             Extension::Single => self.singular_extension(),
             Extension::Double => self.double_extension(),
+            Extension::Triple => self.triple_extension(),
             Extension::Negative => -self.negative_extension(),
         })
     }
 
-    /// Check extension: a move that gives check or leaves few replies is cheap to follow, and often decisive.
+    /// Check extension, in a king hunt: a move that gives check or leaves few replies is cheap to follow, and often decisive.
     pub fn forcing_extension(&self, child: &Position) -> Depth {
         Depth::fraction(match (child.in_check(), child.count_legal_moves() as i32) {
             (true, 1) => self.only_reply_extension(),

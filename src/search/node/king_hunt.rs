@@ -1,11 +1,11 @@
 //! King hunts. When a king is short of squares, material counts for little and the usual pruning
-//! hides sacrifices that mate. Looking for those costs depth, so it is done only where the root
-//! gives cause: the enemy king is already cornered, or the game is decided anyway.
+//! hides sacrifices that mate. Looking for those costs more depth than it is worth in a game, unless
+//! that is decided anyway. Elsewhere it is enough that the enemy king is cornered at the root.
 
 use crate::chess::{Color, Position, attacks};
 use crate::score::Score;
-use crate::search::Parameters;
 use crate::search::ordering::threats::Threats;
+use crate::search::{Limits, Parameters};
 
 impl Threats {
     /// Whether they cover most of the squares that this side's men leave open to its king.
@@ -18,10 +18,12 @@ impl Threats {
 }
 
 impl Parameters {
-    /// Whether to hunt kings in the search of `root`, which last scored `score`.
-    pub fn calls_for_hunt(&self, root: &Position, score: Score) -> bool {
+    /// Whether to hunt kings in a search of `root` whose last iteration scored `score`.
+    pub fn calls_for_hunt(&self, root: &Position, limits: &Limits, score: Score) -> bool {
         let them = !root.side_to_move();
-        score.0.abs() >= self.hunt_decided_score()
-            || Threats::against(root, them).corner_king(root, them)
+        let is_game = limits.clock.is_some() || limits.soft_nodes.is_some();
+        limits.mate.is_some()
+            || score.0.abs() >= self.hunt_decided_score()
+            || !is_game && Threats::against(root, them).corner_king(root, them)
     }
 }

@@ -4,10 +4,12 @@ use super::Node;
 use super::assessment::Assessment;
 use super::move_loop::{Best, Failures};
 use crate::chess::Position;
-use crate::score::Bound;
+use crate::score::{Bound, Score};
 use crate::search::Parameters;
 use crate::search::ordering::history::MoveSlots;
+use crate::search::ordering::threats::Threats;
 use crate::search::searcher::Searcher;
+use crate::search::transposition::Entry;
 
 impl Parameters {
     /// A deeper search is better evidence.
@@ -19,19 +21,74 @@ impl Parameters {
 }
 
 impl Searcher<'_> {
-    /// Rewards the move that reached beta, and punishes those that were tried before it.
-    pub fn learn_from_cutoff(&mut self, node: &Node, winner: MoveSlots, failures: &Failures) {
+    /// Rewards the move that scored best, and punishes those that failed beside it.
+    pub fn learn_from_best_move(
+        &mut self,
+        node: &Node,
+        winner: MoveSlots,
+        failures: &Failures,
+        score: Score,
+    ) {
         let (context, bonus) = (self.context(node.ply), self.parameters.history_bonus(node));
-        let is_quiet = !winner.mv.is_noisy();
+        let (is_quiet, is_cutoff) = (!winner.mv.is_noisy(), score >= node.beta);
         let frame = &mut self.stack.frames[node.ply];
-        frame.cutoffs += 1;
-        if is_quiet {
+        frame.cutoffs += i32::from(is_cutoff);
+        if is_quiet && is_cutoff {
             frame.killer = Some(winner.mv);
         }
         self.history.reward(winner, context, bonus);
         // That a capture did better says nothing against a quiet move.
         for &failure in failures.iter().filter(|failure| is_quiet || failure.mv.is_noisy()) {
             self.history.reward(failure, context, -bonus * self.parameters.history_malus() / 100);
+        }
+    }
+
+    /// A stored quiet move that cuts the node off has done as well as if it had been searched.
+    #[inline(always)]
+    pub fn learn_from_tt_cutoff(
+        &mut self,
+        position: &Position,
+        node: &Node,
+        entry: Option<Entry>,
+        score: Score,
+    ) {
+        if score >= node.beta
+            && node.depth.plies() >= self.parameters.history_tt_min_depth()
+            && let Some(mv) = entry.and_then(|entry| entry.best_move)
+            && !mv.is_noisy()
+            && position.is_pseudo_legal(mv)
+        {
+            let attacked = Threats::against(position, position.side_to_move()).all;
+            let bonus =
+                self.parameters.history_bonus(node) * self.parameters.history_tt_bonus() / 100;
+            self.history.reward(
+                MoveSlots::new(position, mv, attacked),
+                self.context(node.ply),
+                bonus,
+            );
+        }
+    }
+
+    /// The quiet move that led to this node has changed the static evaluation by `gain`.
+    #[inline(always)]
+    pub fn learn_from_evaluation(&mut self, node: &Node, gain: i32) {
+        let played = self.stack.frames[node.ply.back(1)].played;
+        if let Some(slots) = played.filter(|slots| !slots.mv.is_noisy()) {
+            let cap = self.parameters.history_eval_cap();
+            let bonus = (gain * self.parameters.history_per_eval_point()).clamp(-cap, cap);
+            self.history.reward_butterfly(slots, bonus);
+        }
+    }
+
+    /// A reduced move has been searched again, and has held up or not.
+    #[inline(always)]
+    pub fn learn_from_research(&mut self, node: &Node, slots: MoveSlots, has_held: bool) {
+        if !slots.mv.is_noisy() {
+            let size = self.parameters.history_bonus(node)
+                * self.parameters.history_research_bonus()
+                / 100;
+            let bonus = if has_held { size } else { -size };
+            self.history.reward_continuations(slots, self.context(node.ply), bonus);
         }
     }
 

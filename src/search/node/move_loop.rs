@@ -9,7 +9,8 @@ use super::extensions::Extension;
 use super::move_pruning::Verdict;
 use super::{Node, NodeKind, NonPv, Pv, Searched};
 use crate::chess::{Move, Position};
-use crate::score::Score;
+use crate::score::{Ply, Score};
+use crate::search::Parameters;
 use crate::search::depth::Depth;
 use crate::search::ordering::history::MoveSlots;
 use crate::search::ordering::picker::{MovePicker, Scope};
@@ -31,6 +32,7 @@ pub struct Candidate {
     /// Its place among the node's legal moves, from 1.
     pub number: i32,
     pub history: i32,
+    pub is_killer: bool,
 }
 
 /// Moves that were searched and were not the best. Any further ones go unpunished.
@@ -44,11 +46,11 @@ impl Searcher<'_> {
         node: &Node,
         assessment: &Assessment,
     ) -> Searched<Best> {
-        let (mut node, context) = (*node, self.context(node.ply));
-        let mut picker =
-            MovePicker::new(Scope::All, assessment.tt_move, self.stack.frames[node.ply].killer);
+        let (whole_node, mut node, context) = (node, *node, self.context(node.ply));
+        let killer = self.stack.frames[node.ply].killer;
+        let mut picker = MovePicker::new(Scope::All, assessment.tt_move, killer);
         let mut best = Best { score: -Score::INFINITE, mv: None, is_searched: true };
-        let (mut failures, mut number) = (Failures::new(), 0);
+        let (mut winner, mut failures, mut number) = (None, Failures::new(), 0);
         while let Some(mv) = picker.next(&self.orderer(position, &assessment.threats, context)) {
             if Some(mv) == node.excluded || K::ROOT && !self.root.allows(mv) {
                 continue;
@@ -56,11 +58,8 @@ impl Searcher<'_> {
             self.prefetch(position, Some(mv));
             number += 1;
             let slots = MoveSlots::new(position, mv, assessment.threats.all);
-            let candidate = Candidate {
-                slots,
-                number,
-                history: self.history.of(slots, context, self.parameters),
-            };
+            let history = self.history.of(slots, context, self.parameters);
+            let candidate = Candidate { slots, number, history, is_killer: Some(mv) == killer };
             // Until one move is known not to lose, skipping any could claim a false mate.
             if !K::ROOT && !best.score.is_loss() {
                 let verdict = self.parameters.judge_move(position, &node, assessment, &candidate);
@@ -86,10 +85,15 @@ impl Searcher<'_> {
             }
             (best.mv, node.alpha) = (Some(mv), score);
             self.record_line::<K>(&node, mv, score);
+            winner = Some(slots);
             if score >= node.beta {
-                self.learn_from_cutoff(&node, slots, &failures);
+                best.score = self.parameters.tempered(score, &node);
                 break;
             }
+            node.depth = self.parameters.depth_after_raise::<K>(&node);
+        }
+        if let Some(winner) = winner {
+            self.learn_from_best_move(whole_node, winner, &failures, best.score);
         }
         if number == 0 {
             best.score = score_without_moves(&node, assessment);
@@ -153,15 +157,18 @@ impl Searcher<'_> {
         );
         let reduced = (depth - reduction).max(Depth::PLY).min(depth);
         let is_reduced = reduced.plies() < depth.plies();
+        self.stack.frames[node.ply].reduction = depth - reduced;
         let mut score = -self.alpha_beta::<NonPv>(
             child,
             node.scout(target, reduced, is_reduced || !node.is_cut_node),
         )?;
+        self.stack.frames[node.ply].reduction = Depth::ZERO;
         if is_reduced && score >= target {
             depth += self.parameters.research_adjustment(score - node.alpha);
             if reduced.plies() < depth.plies() {
                 score = -self
                     .alpha_beta::<NonPv>(child, node.scout(target, depth, !node.is_cut_node))?;
+                self.learn_from_research(node, candidate.slots, score >= target);
             }
         }
         Ok((score, depth))
@@ -175,6 +182,17 @@ impl Searcher<'_> {
         if K::ROOT {
             self.root.leader = Some(Variation { moves: self.stack.line(node.ply).to_vec(), score });
         }
+    }
+}
+
+impl Parameters {
+    /// A fail-high from a shallow search tends to overshoot, so it is pulled back towards beta.
+    #[inline(always)]
+    fn tempered(&self, score: Score, node: &Node) -> Score {
+        if score.is_proven() || node.beta.is_proven() || node.ply == Ply::ROOT {
+            return score;
+        }
+        score.towards(node.beta, 2 * self.fail_high_caution() / (node.depth.plies().max(1) + 1))
     }
 }
 

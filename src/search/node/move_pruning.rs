@@ -29,6 +29,9 @@ impl Parameters {
             return Verdict::Search;
         }
         let affordable = if mv.is_noisy() {
+            if self.capture_futility_prunes(position, node, assessment, candidate) {
+                return Verdict::Skip;
+            }
             self.see_noisy_margin() * plies + assessment.doubt.margin()
         } else if position.gives_direct_check(mv) {
             // A check may be a sacrifice that mates, and against a cornered king it often is.
@@ -68,6 +71,26 @@ impl Parameters {
             + assessment.doubt.margin();
         reduced_plies < self.futility_max_depth()
             && assessment.evals.corrected + margin <= node.alpha
+    }
+
+    /// Futility pruning of a capture: even what it takes will not be enough.
+    #[inline(always)]
+    fn capture_futility_prunes(
+        &self,
+        position: &Position,
+        node: &Node,
+        assessment: &Assessment,
+        candidate: &Candidate,
+    ) -> bool {
+        let (mv, plies) = (candidate.slots.mv, node.depth.plies());
+        let margin = self.capture_futility_base()
+            + self.capture_futility_margin() * plies
+            + candidate.history / self.order_history_per_see_point()
+            + assessment.doubt.margin();
+        plies <= self.capture_futility_max_depth()
+            && !assessment.in_check
+            && assessment.evals.corrected + position.immediate_gain(mv) + margin <= node.alpha
+            && !position.gives_direct_check(mv)
     }
 
     /// History pruning: the move has failed too often elsewhere.

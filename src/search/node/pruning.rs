@@ -184,7 +184,7 @@ impl Parameters {
         let reduction = self.null_move_reduction()
             + self.null_move_reduction_per_ply() * plies
             + self.null_move_reduction_per_point() * surplus.min(self.null_move_surplus_cap());
-        (is_promising && plies >= self.null_move_min_depth())
+        (node.is_cut_node && is_promising && plies >= self.null_move_min_depth())
             .then(|| node.depth - Depth::fraction(reduction))
     }
 }

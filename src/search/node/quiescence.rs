@@ -64,11 +64,17 @@ impl Searcher<'_> {
         let scope = if evals.is_some() { Scope::Noisy } else { Scope::All };
         let mut picker = MovePicker::new(scope, tt_move, None);
         let (threats, context) = (Threats::default(), self.context(node.ply));
+        let mut searched = 0;
         while let Some(mv) = picker.next(&self.orderer(position, &threats, context)) {
+            // The later captures, like late moves, seldom do what the first could not.
+            if searched >= self.parameters.quiescence_most_moves() && !best.0.is_loss() {
+                break;
+            }
             self.prefetch(position, Some(mv));
             if !best.0.is_loss() && self.parameters.is_hopeless(position, &node, evals, mv) {
                 continue;
             }
+            searched += 1;
             let mut child = position.clone();
             self.enter(position, node.ply, MoveSlots::new(position, mv, threats.all), &mut child)?;
             let score = -self.quiescence::<K>(&child, node.child(node.depth))?;

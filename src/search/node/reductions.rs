@@ -75,8 +75,32 @@ impl Parameters {
             - when(K::PV, self.lmr_pv_relief())
             - when(assessment.was_pv, self.lmr_former_pv_relief())
             - when(child.in_check(), self.lmr_check_relief())
+            - when(candidate.is_killer, self.lmr_killer_relief())
             - when(child.in_check() && assessment.is_hunting, self.hunt_check_relief())
             - assessment.doubt.relief(self)
+    }
+
+    /// Hindsight: the move to this node was reduced before its effect on the evaluation, a `gain` for
+    /// the side that made it, was known.
+    #[inline(always)]
+    pub fn hindsight<K: NodeKind>(&self, node: &Node, reduction: Depth, gain: i32) -> Depth {
+        let was_too_much = reduction >= Depth::fraction(self.hindsight_deepening_reduction());
+        let can_spare_ply = !K::PV && reduction >= Depth::PLY && node.depth.plies() >= 2;
+        Depth::whole(
+            i32::from(was_too_much && gain > 0)
+                - i32::from(can_spare_ply && gain < -self.hindsight_loss_margin()),
+        )
+    }
+
+    /// The depth for a node's remaining moves, once one has raised alpha without a cut-off.
+    #[inline(always)]
+    pub fn depth_after_raise<K: NodeKind>(&self, node: &Node) -> Depth {
+        let shallower = node.depth - Depth::fraction(self.raised_alpha_reduction());
+        if K::ROOT || shallower.plies() < 2 || node.alpha.is_proven() {
+            node.depth
+        } else {
+            shallower
+        }
     }
 
     /// A reduced move has beaten alpha by `lead`. A wide lead earns it an extra ply in the second

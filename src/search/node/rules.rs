@@ -22,6 +22,10 @@ impl Searcher<'_> {
         if self.is_drawn(position, node.ply) {
             return Some(Score::DRAW);
         }
+        // The side to move has at least a draw.
+        if node.beta <= Score::DRAW && self.stack.can_repeat(position, node.ply) {
+            return Some(Score::DRAW);
+        }
         if let Some(score) = built_in::probe(position, node.ply) {
             return Some(score);
         }

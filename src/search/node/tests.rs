@@ -43,6 +43,7 @@ fn candidate(position: &Position, name: &str, number: i32, history: i32) -> Cand
         slots: MoveSlots::new(position, find_move(position, name), Bitboard::EMPTY),
         number,
         history,
+        is_killer: false,
     }
 }
 
@@ -58,7 +59,9 @@ fn reverse_futility_wants_a_wide_lead_near_the_horizon_and_off_the_pv() {
 
 #[test]
 fn a_pass_is_tried_only_above_beta_and_the_more_briefly_the_further_above() {
-    let depth = |eval| RULES.null_move_depth(&node(12), &standing_at(eval));
+    let cut_node = Node { is_cut_node: true, ..node(12) };
+    let depth = |eval| RULES.null_move_depth(&cut_node, &standing_at(eval));
+    assert_eq!(RULES.null_move_depth(&node(12), &standing_at(900)), None);
     assert_eq!(depth(-1), None);
     assert!(depth(900).unwrap() < depth(400).unwrap() && depth(400).unwrap() < Depth::whole(10));
 }
@@ -79,7 +82,8 @@ fn each_rule_skips_its_own_kind_of_move() {
     assert_eq!(verdict("a2a3", 2, 0, -900), Verdict::Skip, "futile");
     assert_eq!(verdict("a2a3", 2, -25_000, 0), Verdict::Skip, "history");
     assert_eq!(verdict("d1d5", 2, 0, 0), Verdict::Skip, "exchange");
-    assert_eq!([verdict("d1a4", 30, 0, -900), verdict("d1g4", 30, 0, -900)], [Verdict::Search; 2]);
+    assert_eq!(verdict("d1g4", 2, 0, -1500), Verdict::Skip, "a futile capture");
+    assert_eq!([verdict("d1a4", 30, 0, -900), verdict("d1g4", 30, 0, -300)], [Verdict::Search; 2]);
 }
 
 #[test]
@@ -135,14 +139,20 @@ fn a_deep_node_that_should_have_a_tt_move_is_reduced_without_one() {
 #[test]
 fn a_tt_move_is_extended_by_how_far_it_stands_out() {
     let rivals = |score| Rivals { stored: Score(30), target: Score(-20), score: Score(score) };
-    let judged =
-        |score, doubled| RULES.judge_singularity::<NonPv>(&node(10), rivals(score), doubled);
+    let [quiet, capture] = ["a2a3", "d1g4"].map(|name| find_move(&position(FEN), name));
+    let judged = |score, doubled| {
+        RULES.judge_singularity::<NonPv>(&node(10), rivals(score), capture, doubled)
+    };
+    assert_eq!(
+        RULES.judge_singularity::<NonPv>(&node(10), rivals(-2000), quiet, 0),
+        Continue(Extension::Triple)
+    );
     assert_eq!(judged(-500, 0), Continue(Extension::Double));
     assert_eq!(judged(-500, 99), Continue(Extension::Single));
     assert_eq!(judged(-10, 0), Continue(Extension::Negative));
     assert_eq!(judged(15, 0), Break(Score(15)), "multi-cut");
     assert_eq!(
-        RULES.judge_singularity::<Pv>(&node(10), rivals(-500), 0),
+        RULES.judge_singularity::<Pv>(&node(10), rivals(-500), quiet, 0),
         Continue(Extension::Single)
     );
 }
@@ -161,4 +171,12 @@ fn a_node_too_deep_to_better_a_known_mate_is_pruned() {
         |ply| Node { alpha: Score::mate_at(Ply::new(ply)), beta: Score::INFINITE, ..node(5) };
     assert_eq!(mate_distance_pruning(&after_mate_at(5)), Some(Score::mate_at(Ply::new(5))));
     assert_eq!(mate_distance_pruning(&after_mate_at(7)), None);
+}
+
+#[test]
+fn hindsight_gives_a_ply_back_to_a_move_that_gained_and_takes_one_from_a_blunder() {
+    let change =
+        |reduction, gain| RULES.hindsight::<NonPv>(&node(6), Depth::whole(reduction), gain);
+    assert_eq!([change(8, 50), change(8, -2000)], [Depth::PLY, Depth::whole(-1)]);
+    assert_eq!([change(0, 50), change(0, -2000)], [Depth::ZERO; 2]);
 }

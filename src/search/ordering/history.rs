@@ -5,25 +5,28 @@ use bytemuck::Zeroable;
 use crate::chess::{Bitboard, Move, PieceKind, Position};
 use crate::search::Parameters;
 
-/// A running score that stays within `LIMIT`. The nearer it gets, the less a bonus adds, so that
+/// A running score after a bonus. The nearer it gets to its limit, the less a bonus adds, so that
 /// old lessons fade (history gravity).
-#[derive(Clone, Copy, Zeroable)]
-pub struct HistoryScore<const LIMIT: i32>(i16);
+#[inline(always)]
+pub fn with_gravity<const LIMIT: i32>(score: i16, bonus: i32) -> i16 {
+    let (score, bonus) = (i32::from(score), bonus.clamp(-LIMIT, LIMIT));
+    (score + bonus - score * bonus.abs() / LIMIT) as i16
+}
 
-impl<const LIMIT: i32> HistoryScore<LIMIT> {
+#[derive(Clone, Copy, Zeroable)]
+struct MoveScore(i16);
+
+impl MoveScore {
     #[inline(always)]
-    pub fn get(self) -> i32 {
+    fn get(self) -> i32 {
         self.0.into()
     }
 
     #[inline(always)]
-    pub fn reward(&mut self, bonus: i32) {
-        let bonus = bonus.clamp(-LIMIT, LIMIT);
-        self.0 = (self.get() + bonus - self.get() * bonus.abs() / LIMIT) as i16;
+    fn reward(&mut self, bonus: i32) {
+        self.0 = with_gravity::<8192>(self.0, bonus);
     }
 }
-
-type MoveScore = HistoryScore<8192>;
 
 /// A piece and the square that it went to, as an index.
 #[derive(Clone, Copy)]
@@ -65,8 +68,26 @@ impl MoveSlots {
     }
 }
 
-/// The moves one, two and four plies back, which a quiet move may answer or follow up.
-pub type Context = [PieceTo; 3];
+/// What a quiet move's worth may depend on.
+#[derive(Clone, Copy)]
+pub struct Context {
+    /// The moves one, two and four plies back, which it may answer or follow up.
+    pub moves: [PieceTo; 3],
+    /// The key of the pawn structure.
+    pub pawns: u16,
+}
+
+impl Context {
+    #[cfg(test)]
+    pub const NONE: Context = Context { moves: [PieceTo::NONE; 3], pawns: 0 };
+
+    #[inline(always)]
+    fn pawn_slot(self) -> usize {
+        usize::from(self.pawns) % PAWN_SLOTS
+    }
+}
+
+const PAWN_SLOTS: usize = 256;
 
 #[derive(Zeroable)]
 pub struct History {
@@ -76,17 +97,23 @@ pub struct History {
     noisy: [[MoveScore; 6]; PieceTo::COUNT],
     /// Continuation history: by an earlier move, and this one.
     continuation: [[MoveScore; PieceTo::COUNT]; PieceTo::COUNT],
+    /// Pawn history: by the pawn structure.
+    by_pawns: [[MoveScore; PieceTo::COUNT]; PAWN_SLOTS],
 }
 
 impl History {
     #[inline(always)]
     pub fn quiet(&self, slots: MoveSlots, context: Context, parameters: &Parameters) -> i32 {
+        let here = slots.piece_to.index();
         let [answer, follow_up, plan] =
-            context.map(|earlier| self.continuation[earlier.index()][slots.piece_to.index()].get());
+            context.moves.map(|earlier| self.continuation[earlier.index()][here].get());
+        let by_pawns = self.by_pawns[context.pawn_slot()][here].get();
         self.quiet[usize::from(slots.situation & 7)][slots.mv.from()][slots.mv.to()].get()
             + answer
             + follow_up
-            + plan * parameters.history_plan_weight() / 64
+            + (plan * parameters.history_plan_weight()
+                + by_pawns * parameters.history_pawn_weight())
+                / 64
     }
 
     #[inline(always)]
@@ -105,8 +132,19 @@ impl History {
             self.noisy[slots.piece_to.index()][usize::from(slots.victim)].reward(bonus);
             return;
         }
+        self.reward_butterfly(slots, bonus);
+        self.by_pawns[context.pawn_slot()][slots.piece_to.index()].reward(bonus);
+        self.reward_continuations(slots, context, bonus);
+    }
+
+    #[inline(always)]
+    pub fn reward_butterfly(&mut self, slots: MoveSlots, bonus: i32) {
         self.quiet[usize::from(slots.situation & 7)][slots.mv.from()][slots.mv.to()].reward(bonus);
-        for earlier in context {
+    }
+
+    #[inline(always)]
+    pub fn reward_continuations(&mut self, slots: MoveSlots, context: Context, bonus: i32) {
+        for earlier in context.moves {
             if earlier.index() != PieceTo::NONE.index() {
                 self.continuation[earlier.index()][slots.piece_to.index()].reward(bonus);
             }

@@ -219,7 +219,6 @@ fn checking_squares(position: &Position) -> [Bitboard; PieceKind::ALL.len()] {
 mod tests {
     use super::*;
     use crate::chess::testing::random_plies;
-    use crate::search::ordering::history::PieceTo;
 
     #[test]
     fn every_legal_move_comes_exactly_once_whatever_the_hints() {
@@ -233,7 +232,7 @@ mod tests {
                 history: &history,
                 parameters: &parameters,
                 threats: &threats,
-                context: [PieceTo::NONE; 3],
+                context: Context::NONE,
                 level: Level::new(),
             };
             let mut legal: Vec<_> = position.legal_moves().into_iter().map(Move::code).collect();

@@ -25,11 +25,17 @@ fn above(score: Score, width: i32) -> Score {
 }
 
 impl AspirationWindow {
-    fn new(previous: Option<Score>, iteration: i32, parameters: &Parameters) -> AspirationWindow {
+    fn new(
+        previous: Option<Score>,
+        iteration: i32,
+        stagger: Depth,
+        parameters: &Parameters,
+    ) -> AspirationWindow {
         let size = previous.filter(|score| !score.is_proven()).map_or(0, |score| score.0.abs());
         let width =
             parameters.aspiration_width() + size * parameters.aspiration_width_per_score() / 1000;
-        let full_depth = Depth::whole(iteration) + Depth::fraction(parameters.root_fraction());
+        let full_depth =
+            Depth::whole(iteration) + Depth::fraction(parameters.root_fraction()) + stagger;
         let node = match previous.filter(|_| iteration >= parameters.aspiration_min_depth()) {
             Some(score) => Node::root(below(score, width), above(score, width), full_depth),
             None => Node::root(-Score::INFINITE, Score::INFINITE, full_depth),
@@ -63,6 +69,8 @@ impl Searcher<'_> {
         let mut window = AspirationWindow::new(
             previous.map(|line| line.score),
             self.iteration as i32,
+            // Threads whose depths round differently reduce different moves, and so share the work.
+            Depth::fraction(self.number as i32 * parameters.helper_stagger() % 1024),
             parameters,
         );
         loop {

@@ -14,8 +14,11 @@ impl Searcher<'_> {
         let mut best_lines: Vec<Variation> = Vec::new();
         for iteration in 1..=self.job.limits.deepest_iteration() {
             self.iteration = iteration;
-            self.hunts_kings =
-                self.parameters.calls_for_hunt(self.job.game.position(), findings.lines[0].score);
+            self.hunts_kings = self.parameters.calls_for_hunt(
+                self.job.game.position(),
+                self.job.limits,
+                findings.lines[0].score,
+            );
             if self.iterate(&mut findings).is_err() {
                 break;
             }

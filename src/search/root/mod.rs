@@ -5,6 +5,7 @@ mod deepening;
 pub mod moves;
 mod reporting;
 mod stopping;
+pub mod voting;
 
 use crate::chess::Move;
 use crate::score::Score;

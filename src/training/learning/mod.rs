@@ -180,17 +180,14 @@ impl Learner<'_> {
             .collect();
         self.begin(numbers.len() as u64);
         let (openings, interrupted) = (Openings::new(Vec::new(), &plan), AtomicBool::new(false));
-        Runner { plan: &plan, openings: &openings, interrupted: &interrupted }.run(
-            numbers.into_iter(),
-            self.threads,
-            |game| {
+        Runner { plan: &plan, openings: &openings, interrupted: &interrupted, options_for: None }
+            .run(numbers.into_iter(), self.threads, |game| {
                 self.folder.journal.record_game(game.number, game.played);
                 self.folder.tick()?;
                 let elo = self.folder.journal.present.pairs.elo();
                 self.observer.advance(1, elo.map_or(String::new(), |elo| format!("Elo {elo}")));
                 Ok(break_if(self.schedule.is_match_over(&self.folder.journal)))
-            },
-        )
+            })
     }
 
     /// The verdict is saved before it is carried out, so a kill in between only repeats the copy.

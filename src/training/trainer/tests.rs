@@ -259,3 +259,23 @@ fn a_checkpoint_of_format_version_1_still_resumes() {
     trainer.run_epoch(&mut trainer.workspace(&data, 1).unwrap(), |_, _| Ok(())).unwrap();
     assert!(trainer.losses.len() == 2 && trainer.losses[1].training < 0.5);
 }
+
+/// Its one weight that is not zero is the bias of neuron 64, the first of the second slab.
+#[test]
+fn a_checkpoint_of_format_version_2_still_loads() {
+    const ROWS: usize = 6606;
+    let header = concat!(
+        "CPCK\x02",
+        r#"{"architecture":{"width":128,"king_buckets":2,"has_attacks":true,"outputs":2},"#,
+        r#""origin":null,"recipe":{"epochs":3,"batch":128,"rate":0.003,"decay":0.01"#,
+        r#","result_weight":0.1,"seed":1},"losses":[],"steps":7}"#,
+        "\n"
+    );
+    let mut numbers = vec![0.0_f32; 3 * ROWS * 128];
+    numbers[(ROWS + 6588) * 64] = 1.0;
+    let body = numbers.into_iter().flat_map(f32::to_le_bytes);
+    let bytes: Vec<u8> = header.bytes().chain(body).chain(0x014f6f55_u32.to_le_bytes()).collect();
+    let Trainer { model, recipe: read, steps, .. } = Trainer::from_bytes(&bytes).unwrap();
+    assert_eq!((model.architecture, read, steps), (SHAPE, recipe(), 7));
+    assert_eq!(model.row(model.layout().bias()).position(|bias| bias == 1.0), Some(64));
+}
