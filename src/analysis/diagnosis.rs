@@ -1,11 +1,11 @@
 //! Finds why a move is bad. A reason is given only if the engine's lines and scores bear it out.
 
-use super::material::{Gain, Ledger};
+use super::material::{Gain, Ledger, with_recaptures};
 use super::motifs::tactics_in;
 use super::standing::expectation;
 use super::{Idea, Motif, Outlook, Reason, Tactic};
 use crate::chess::PieceKind::{self, Pawn, Queen};
-use crate::chess::{Color, File, Move, Position, Rank, exchange_value};
+use crate::chess::{Color, File, Move, Position, Rank, Square, exchange_value};
 use crate::endgame::Verdict;
 use crate::engine::{Evaluation, Line};
 use crate::notation::san;
@@ -27,8 +27,8 @@ pub(super) struct Case<'a> {
     pub position: &'a Position,
     pub played: &'a Line,
     pub best: &'a Line,
-    /// What the opponent has just taken, if either line takes back.
-    pub owed: Option<PieceKind>,
+    /// What the opponent has just taken, and where.
+    pub last_capture: Option<(PieceKind, Square)>,
 }
 
 impl Case<'_> {
@@ -48,8 +48,10 @@ impl Case<'_> {
             .or_else(|| self.stalemate())
             .or_else(|| self.mate_threat().filter(|_| !takes_at_once))
             .or_else(|| self.mate_reason(i32::MAX).filter(|_| !takes_at_once))
+            .or_else(|| self.missed_recapture().filter(|_| !takes_at_once))
             .or_else(|| material.as_ref().filter(is_whole_story).cloned())
             .or_else(|| self.mate_reason(i32::MAX))
+            .or_else(|| self.pawn_ending())
             .or_else(|| self.draw_reason())
             .or_else(|| self.plan_reason())
             .or(material)
@@ -103,12 +105,34 @@ impl Case<'_> {
         san(self.position, *self.best.moves.first()?)
     }
 
+    /// The move with which a line takes back, at once or after a move in between.
+    fn recapture(&self, line: &Line) -> Option<Move> {
+        let (_, square) = self.last_capture?;
+        let is_still_there = line.moves.get(1).is_none_or(|reply| reply.from() != square);
+        let own_moves = line.moves.iter().step_by(2).take(1 + usize::from(is_still_there));
+        own_moves.copied().find(|mv| mv.is_capture() && mv.to() == square)
+    }
+
+    /// The man just lost, if either line takes back for it. That is then a trade and no gain.
+    fn owed(&self) -> Option<PieceKind> {
+        let is_trade = self.recapture(self.best).or(self.recapture(self.played)).is_some();
+        self.last_capture.filter(|_| is_trade).map(|(kind, _)| kind)
+    }
+
+    fn missed_recapture(&self) -> Option<Reason> {
+        let (square, owed) = (self.recapture(self.best)?.to(), self.owed()?);
+        let stays_down = self.conceded(self.played).lasting_centipawns()
+            >= self.conceded(self.best).lasting_centipawns() + exchange_value(owed);
+        let is_ignored = self.recapture(self.played).is_none();
+        (is_ignored && stays_down).then_some(Reason::MissesRecapture { square })
+    }
+
     fn conceded(&self, line: &Line) -> Ledger {
-        Ledger::of(self.position, &line.moves, !self.mover(), self.owed)
+        Ledger::of(self.position, &line.moves, !self.mover(), self.owed())
     }
 
     fn won(&self, line: &Line) -> Ledger {
-        Ledger::of(self.position, &line.moves, self.mover(), self.owed)
+        Ledger::of(self.position, &line.moves, self.mover(), self.owed())
     }
 
     fn mate_reason(&self, longest: i32) -> Option<Reason> {
@@ -148,17 +172,20 @@ impl Case<'_> {
     fn material_reason(&self) -> Option<Reason> {
         let beyond = |ledger: Ledger, other: Ledger| {
             let gain = ledger.lasting_gain()?;
-            let (size, extra) = (
-                gain.material.centipawns(),
-                gain.material.centipawns() - other.lasting_centipawns(),
-            );
+            let size = gain.material.centipawns();
+            let extra = size - other.lasting_centipawns();
             let is_own_doing = extra >= exchange_value(Pawn) && 2 * extra > size;
-            let is_plain = gain.plies <= PLAIN_PLIES || size > 2 * exchange_value(Pawn);
             let needed = AGREEING_PERCENT * size.min(400) / 100 + self.haze();
-            (is_own_doing && is_plain && self.fall() >= needed).then_some(gain)
+            (is_own_doing && self.fall() >= needed).then_some(gain)
         };
-        let lost = beyond(self.conceded(self.played), self.conceded(self.best));
-        let missed = beyond(self.won(self.best), self.won(self.played));
+        let (after, answer) = (self.after(), &self.played.moves[1..]);
+        // A man that is off the board already is not one that this move loses.
+        let from_here = Ledger::of(self.position, &self.played.moves, !self.mover(), None);
+        let lost = beyond(self.conceded(self.played), self.conceded(self.best)).filter(|gain| {
+            from_here.lasting_gain().is_some() && self.is_plain(gain, &after, answer)
+        });
+        let missed = beyond(self.won(self.best), self.won(self.played))
+            .filter(|gain| self.is_plain(gain, self.position, &self.best.moves));
         let size = |gain: &Option<Gain>| gain.as_ref().map_or(0, |gain| gain.material.centipawns());
         if size(&lost) >= size(&missed) {
             let tactic = self.allowed_tactics().into_iter().next();
@@ -171,6 +198,32 @@ impl Case<'_> {
         let Gain { material, plies } = missed?;
         let tactic = tactics_in(self.position, &self.best.moves[..plies]).into_iter().next();
         Some(Reason::MissesMaterial { material, better: self.better()?, tactic })
+    }
+
+    /// A gain of a pawn or two is claimed only if it is forced at once, and is much of the matter.
+    fn is_plain(&self, gain: &Gain, start: &Position, line: &[Move]) -> bool {
+        let size = gain.material.centipawns();
+        let is_forcing = |&mv: &Move| mv.is_capture() || start.after(mv).in_check();
+        let is_forced = line.first().is_some_and(is_forcing)
+            || !tactics_in(start, &line[..line.len().min(PLAIN_PLIES)]).is_empty();
+        size > 2 * exchange_value(Pawn)
+            || is_forced && gain.plies <= PLAIN_PLIES && DWARFING_FACTOR * size >= self.fall()
+    }
+
+    /// The last pieces come off at once, where the better move keeps some on.
+    fn pawn_ending(&self) -> Option<Reason> {
+        let has_pieces = |position: &Position| {
+            Color::ALL.into_iter().any(|color| position.board().non_pawn_pieces(color).any())
+        };
+        let outset = |line: &Line| {
+            let moves = &line.moves[..line.moves.len().min(PLAIN_PLIES)];
+            self.position.after_line(&with_recaptures(self.position, moves))
+        };
+        let (end, outlook) =
+            (outset(self.played), Outlook::of(expectation(self.played.evaluation)));
+        let is_pawn_ending = !has_pieces(&end) && end.board().all(Pawn).any();
+        (is_pawn_ending && has_pieces(&outset(self.best)) && outlook <= Outlook::Equal)
+            .then_some(Reason::TradesIntoPawnEnding { reply: self.reply()?, outlook })
     }
 
     fn draw_reason(&self) -> Option<Reason> {

@@ -31,7 +31,7 @@ const HABITS: [(Habit, &str, &str); 13] = [
     (Habit::MissedCaptures, "missed_captures", "Not taking a hanging piece"),
     (Habit::MissedTactics, "missed_tactics", "Missing a tactic that wins material"),
     (Habit::MissedMates, "missed_mates", "Missing a mate or an attack"),
-    (Habit::PassedPawns, "passed_pawns", "Misjudging a passed pawn"),
+    (Habit::PassedPawns, "passed_pawns", "Misjudging a passed pawn or a pawn ending"),
     (Habit::Draws, "draws", "Allowing or missing a draw"),
     (Habit::Positional, "positional", "Positional slips"),
 ];
@@ -52,12 +52,15 @@ impl Habit {
             {
                 Habit::MissedCaptures
             }
+            Reason::MissesRecapture { .. } => Habit::MissedCaptures,
             Reason::MissesMaterial { .. } => Habit::MissedTactics,
             Reason::AllowsMate { .. } => Habit::AllowedMates,
             Reason::AllowsMateThreat { .. } | Reason::AllowsAttack { .. } => Habit::KingSafety,
             Reason::MissesMate { .. } | Reason::MissesAttack { .. } => Habit::MissedMates,
             Reason::IgnoresThreat { .. } => Habit::IgnoredThreats,
-            Reason::AllowsPassedPawn { .. } | Reason::MissesPassedPawn { .. } => Habit::PassedPawns,
+            Reason::AllowsPassedPawn { .. }
+            | Reason::MissesPassedPawn { .. }
+            | Reason::TradesIntoPawnEnding { .. } => Habit::PassedPawns,
             Reason::Stalemate { .. } | Reason::AllowsDraw { .. } | Reason::MissesDraw { .. } => {
                 Habit::Draws
             }

@@ -89,10 +89,24 @@ fn can_take_piece_back(position: &Position, capture: Move) -> bool {
     position.legal_moves().into_iter().any(wins_piece)
 }
 
+/// A line stops short where its result is known, even in the middle of an exchange.
+pub(super) fn with_recaptures(start: &Position, line: &[Move]) -> Vec<Move> {
+    let (mut moves, mut position) = (line.to_vec(), start.after_line(line));
+    while let Some(&last) = moves.last().filter(|last| last.is_capture()) {
+        let wins = |mv: &Move| mv.to() == last.to() && position.see_at_least(*mv, 1);
+        let captures = position.legal_moves().into_iter().filter(wins);
+        let Some(mv) = captures.min_by_key(|&mv| position.mover(mv).kind) else { break };
+        position = position.after(mv);
+        moves.push(mv);
+    }
+    moves
+}
+
 impl Ledger {
     /// Counted for `color`. `owed` is a man that the side to move has just lost, and can take back for.
     pub fn of(start: &Position, moves: &[Move], color: Color, owed: Option<PieceKind>) -> Ledger {
         let (mut material, mut points) = (Material::default(), Vec::new());
+        let moves = &with_recaptures(start, moves);
         owed.into_iter().for_each(|victim| material.add(victim, color != start.side_to_move()));
         let positions: Vec<Position> = start.along(moves).take(HORIZON + 1).collect();
         for (ply, ([before, after], &mv)) in positions.array_windows().zip(moves).enumerate() {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Idea, Material, Motif, Tactic};
-use crate::chess::File;
+use crate::chess::{File, Square};
 
 /// How a game stands for one side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -17,6 +17,10 @@ pub enum Outlook {
 }
 
 impl Outlook {
+    fn with_article(self) -> &'static str {
+        ["a lost", "a worse", "an equal", "a better", "a won"][self as usize]
+    }
+
     pub(super) fn of(expectation: f64) -> Outlook {
         match expectation {
             ..0.27 => Outlook::Lost,
@@ -44,6 +48,8 @@ pub enum Reason {
     LosesMaterial { material: Material, reply: String, tactic: Option<Tactic> },
     /// The same could have been done to the opponent.
     MissesMaterial { material: Material, better: String, tactic: Option<Tactic> },
+    /// The opponent has just captured on this square, and is left with the gain.
+    MissesRecapture { square: Square },
     /// The reply threatens mate in one.
     AllowsMateThreat { reply: String },
     /// A pawn of the opponent's promotes, or gets near to that.
@@ -56,6 +62,8 @@ pub enum Reason {
     MissesAttack { better: String },
     /// The reply was already threatened, and the move does nothing about it.
     IgnoresThreat { reply: String },
+    /// The last pieces come off, and the pawn ending stands so.
+    TradesIntoPawnEnding { reply: String, outlook: Outlook },
     /// The opponent escapes into a proven or textbook draw.
     AllowsDraw { reply: String },
     /// There was such an escape.
@@ -81,12 +89,14 @@ impl Reason {
             Reason::Stalemate { .. } => "stalemate",
             Reason::LosesMaterial { .. } => "loses_material",
             Reason::MissesMaterial { .. } => "misses_material",
+            Reason::MissesRecapture { .. } => "misses_recapture",
             Reason::AllowsMateThreat { .. } => "allows_mate_threat",
             Reason::AllowsPassedPawn { .. } => "allows_passed_pawn",
             Reason::MissesPassedPawn { .. } => "misses_passed_pawn",
             Reason::AllowsAttack { .. } => "allows_attack",
             Reason::MissesAttack { .. } => "misses_attack",
             Reason::IgnoresThreat { .. } => "ignores_threat",
+            Reason::TradesIntoPawnEnding { .. } => "pawn_ending",
             Reason::AllowsDraw { .. } => "allows_draw",
             Reason::MissesDraw { .. } => "misses_draw",
             Reason::AllowsTactic { .. } => "allows_tactic",
@@ -150,6 +160,7 @@ impl fmt::Display for Reason {
                 write!(f, "misses a win of {material}")
                     .and_then(|()| write_means(f, "with", better, tactic.as_ref()))
             }
+            Reason::MissesRecapture { square } => write!(f, "fails to take back on {square}"),
             Reason::AllowsMateThreat { reply } => write!(f, "allows {reply}, which threatens mate"),
             Reason::AllowsPassedPawn { file, promotes: true } => {
                 write!(f, "lets the {}-pawn promote", file.letter())
@@ -167,6 +178,9 @@ impl fmt::Display for Reason {
                 write!(f, "misses an attack on the king with {better}")
             }
             Reason::IgnoresThreat { reply } => write!(f, "ignores the threat of {reply}"),
+            Reason::TradesIntoPawnEnding { reply, outlook } => {
+                write!(f, "trades into {} pawn ending after {reply}", outlook.with_article())
+            }
             Reason::AllowsDraw { reply } => write!(f, "allows a draw with {reply}"),
             Reason::MissesDraw { better } => write!(f, "misses a draw with {better}"),
             Reason::AllowsTactic { tactic } => write!(f, "allows a tactic: {tactic}"),
@@ -181,10 +195,7 @@ impl fmt::Display for Reason {
             }
             Reason::Worsens { from, to } if from == to => f.write_str("hands over the initiative"),
             Reason::Worsens { from, to } => {
-                let name = |outlook: &Outlook| {
-                    ["a lost", "a worse", "an equal", "a better", "a won"][*outlook as usize]
-                };
-                write!(f, "turns {} position into {} one", name(from), name(to))
+                write!(f, "turns {} position into {} one", from.with_article(), to.with_article())
             }
         }
     }

@@ -154,10 +154,8 @@ impl Reviewer<'_> {
         Comparison { best, played, loss, depth }: &Comparison,
     ) -> Option<Criticism> {
         let mark = Mark::for_loss(*loss)?;
-        let takes_back =
-            |line: &&Line| game.moves().last().is_some_and(|last| last.to() == line.moves[0].to());
-        let owed = [best, played].iter().any(takes_back).then(|| game.last_capture()).flatten();
-        let case = Case { position: game.position(), played, best, owed };
+        let last_capture = game.last_capture().zip(game.moves().last().map(|last| last.to()));
+        let case = Case { position: game.position(), played, best, last_capture };
         let limits = Limits { depth: Some(depth / 2), ..self.limits.clone() };
         let outlook = |line: &Line| Outlook::of(expectation(line.evaluation));
         Some(Criticism {

@@ -3,7 +3,7 @@
 use super::diagnosis::Case;
 use super::motifs::tactics_in;
 use crate::chess::testing::position;
-use crate::chess::{Move, Position};
+use crate::chess::{Move, PieceKind, Position, Square};
 use crate::engine::{Bound, Chances, Evaluation, Line};
 use crate::notation::pgn::read_moves;
 use crate::score::Score;
@@ -31,11 +31,19 @@ fn line(start: &Position, (text, centipawns): (&str, i32)) -> Line {
     }
 }
 
-fn reason(fen: &str, played: (&str, i32), best: (&str, i32)) -> String {
+fn reason_after(
+    last_capture: Option<(PieceKind, Square)>,
+    fen: &str,
+    played: (&str, i32),
+    best: (&str, i32),
+) -> String {
     let position = &position(fen);
-    Case { position, played: &line(position, played), best: &line(position, best), owed: None }
-        .reason(|| None)
-        .to_string()
+    let (played, best) = (&line(position, played), &line(position, best));
+    Case { position, played, best, last_capture }.reason(|| None).to_string()
+}
+
+fn reason(fen: &str, played: (&str, i32), best: (&str, i32)) -> String {
+    reason_after(None, fen, played, best)
 }
 
 #[test]
@@ -109,13 +117,13 @@ fn the_reason_is_what_the_refutation_does() {
     for (fen, played, best, expected) in [
         (
             "8/8/2R4p/P1p3p1/2k5/3r4/2K5/8 w",
-            ("Rxc5+ Kxc5 a6", -900),
+            ("Rxc5+ Kxc5 Kxd3 Kb5", -900),
             ("Rxh6 Ra3", 0),
-            "loses the rook for a pawn to Kxc5",
+            "trades into a lost pawn ending after Kxc5",
         ),
         (
             "8/8/8/3k4/3r4/8/8/3KQ3 w",
-            ("Qd2 Rxd2+ Kxd2", 0),
+            ("Qd2 Rxd2+", 0),
             ("Ke2 Re4+", 1500),
             "loses the queen for a rook to Rxd2+",
         ),
@@ -140,4 +148,18 @@ fn the_reason_is_what_the_refutation_does() {
     ] {
         assert_eq!(reason(fen, played, best), expected);
     }
+}
+
+#[test]
+fn a_man_that_was_just_taken_is_owed_and_not_lost_again() {
+    let taken = |kind, name| Some((kind, Square::from_name(name).unwrap()));
+    let fen = "r1bq1rk1/ppp2ppp/3bp3/3pP3/5n2/2PBP3/PP1N1PPP/R2QK2R w KQ";
+    let (played, best) = (("exd6 Nxd3+ Ke2 Ne5 Nf3", -570), ("Bxh7+ Kxh7 exf4 Be7", 0));
+    assert_eq!(
+        reason_after(taken(PieceKind::Bishop, "f4"), fen, played, best),
+        "fails to take back on f4"
+    );
+    let fen = "1r1qk3/1p3p2/4p3/p2p4/3P1b1r/2P5/PPQ2P2/1K4RR w";
+    let (played, best) = (("Rxh4 Qxh4 a4 Ke7", -370), ("Rg8+ Kd7 Rxd8+ Rxd8 Rxh4", -70));
+    assert!(!reason_after(taken(PieceKind::Knight, "h4"), fen, played, best).contains("knight"));
 }

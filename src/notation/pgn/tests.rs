@@ -237,3 +237,8 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn control_characters_in_a_comment_are_written_as_a_space() {
+    assert_eq!(move_text(&only("1. e4 { a \0\0 b\x1Ac \u{FEFF}d } *")), "1. e4 { a b c d } *");
+}

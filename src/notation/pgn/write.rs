@@ -87,7 +87,7 @@ impl MoveText<'_, '_> {
         for comment in comments {
             // The format has no way to escape a closing brace.
             let (text, mut unit) = (comment.replace('}', ")"), "{".to_owned());
-            for word in text.split_whitespace().chain(["}"]) {
+            for word in text.split(is_blank).filter(|word| !word.is_empty()).chain(["}"]) {
                 // A brace stays with its neighbour, and a command such as [%clk 0:01:30] stays whole.
                 let fits = unit.len() + 1 + word.len() < LINE_WIDTH;
                 if fits
@@ -102,4 +102,9 @@ impl MoveText<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// Control characters and byte-order marks are no text, and a reader drops them at a line's ends.
+fn is_blank(symbol: char) -> bool {
+    symbol.is_whitespace() || symbol.is_control() || symbol == '\u{FEFF}'
 }
