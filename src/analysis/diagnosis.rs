@@ -22,13 +22,18 @@ const DWARFING_FACTOR: i32 = 4;
 /// A mate that takes longer than this is not what a person sees go wrong.
 const LONGEST_PLAIN_MATE: i32 = 5;
 
-/// A move beside the best one. Both lines start in `position`.
+/// A move beside the best one. Both lines start in `position`, and are [`settled`].
 pub(super) struct Case<'a> {
     pub position: &'a Position,
     pub played: &'a Line,
     pub best: &'a Line,
     /// What the opponent has just taken, and where.
     pub last_capture: Option<(PieceKind, Square)>,
+}
+
+/// A line of the search, made fit to be counted and shown.
+pub(super) fn settled(start: &Position, line: &Line) -> Line {
+    Line { moves: with_recaptures(start, &line.moves), ..line.clone() }
 }
 
 impl Case<'_> {

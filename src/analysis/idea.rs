@@ -9,6 +9,8 @@ use crate::chess::{Bitboard, Color, Move, Position, Rank, Square, attacks, excha
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Idea {
+    /// It attacks a man of this kind on this square, which is then taken.
+    Attacks(PieceKind, Square),
     /// The enemy king has to move before it has castled.
     StopsCastling,
     /// The recapture leaves doubled pawns, which were not there before.
@@ -41,6 +43,7 @@ impl Idea {
         let is_seventh = |square: Square| square.rank().relative_to(!us) == Rank::SECOND;
         let invades = kind == Rook && is_seventh(first.to()) && !is_seventh(first.from());
         [
+            outset.target().map(|(kind, square)| Idea::Attacks(kind, square)),
             outset.stops_castling().then_some(Idea::StopsCastling),
             outset.doubles_pawns().then_some(Idea::DoublesPawns),
             outset.knights_goal().map(Idea::KnightInvades),
@@ -70,13 +73,26 @@ impl Outset<'_> {
         self.start.side_to_move()
     }
 
+    /// What a quiet first move attacks anew, and the next one takes with no answer on that square.
+    fn target(&self) -> Option<(PieceKind, Square)> {
+        let &[first, answer, capture, ref rest @ ..] = self.line else { return None };
+        let victim = self.start.after_line(&[first, answer]).victim(capture)?;
+        let attacks_from = |position: &Position, from: Square| {
+            let board = position.board();
+            board.attackers(capture.to(), board.occupied()).contains(from)
+        };
+        let is_new = attacks_from(&self.start.after(first), first.to())
+            && !attacks_from(self.start, first.from());
+        let is_free = answer.to() != capture.to()
+            && rest.first().is_some_and(|next| next.to() != capture.to());
+        (!first.is_capture() && is_new && is_free).then_some((victim, capture.to()))
+    }
+
     fn stops_castling(&self) -> bool {
-        let mut steps = self.start.along(self.line).zip(self.line).skip(1).step_by(2);
-        steps.any(|(position, &mv)| {
-            position.in_check()
-                && position.mover(mv).kind == King
-                && (position.castling_rooks() & position.board().men(!self.us())).any()
-        })
+        let after = self.start.after(self.first);
+        let may_castle = (after.castling_rooks() & after.board().men(!self.us())).any();
+        let king_moves = self.line.get(1).is_some_and(|&answer| after.mover(answer).kind == King);
+        after.in_check() && may_castle && king_moves
     }
 
     fn doubles_pawns(&self) -> bool {
@@ -118,6 +134,7 @@ impl Outset<'_> {
 impl fmt::Display for Idea {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Idea::Attacks(kind, square) => write!(f, "goes for the {kind} on {square}"),
             Idea::StopsCastling => f.write_str("stops the king from castling"),
             Idea::DoublesPawns => f.write_str("leaves doubled pawns"),
             Idea::KnightInvades(square) => write!(f, "brings the knight to {square}"),
@@ -141,6 +158,7 @@ mod tests {
     #[test]
     fn the_point_of_a_move_is_what_its_line_shows() {
         for (fen, line, point) in [
+            ("6k1/p7/8/8/8/8/8/1R2K3 w", "Ra1 Kg7 Rxa7+ Kg6", "goes for the pawn on a7"),
             ("3qk2r/8/8/8/8/8/8/3QK3 w k", "Qxd8+ Kxd8", "stops the king from castling"),
             ("3qk2r/8/8/8/8/8/8/3QK3 w -", "Qxd8+ Kxd8", "trades queens"),
             ("6k1/5ppp/5n2/4B3/8/8/8/4K3 w", "Bxf6 gxf6", "leaves doubled pawns"),

@@ -106,7 +106,6 @@ impl Ledger {
     /// Counted for `color`. `owed` is a man that the side to move has just lost, and can take back for.
     pub fn of(start: &Position, moves: &[Move], color: Color, owed: Option<PieceKind>) -> Ledger {
         let (mut material, mut points) = (Material::default(), Vec::new());
-        let moves = &with_recaptures(start, moves);
         owed.into_iter().for_each(|victim| material.add(victim, color != start.side_to_move()));
         let positions: Vec<Position> = start.along(moves).take(HORIZON + 1).collect();
         for (ply, ([before, after], &mv)) in positions.array_windows().zip(moves).enumerate() {

@@ -1,6 +1,6 @@
 //! The searches of a review: each move beside the best one in the same position.
 
-use super::diagnosis::Case;
+use super::diagnosis::{Case, settled};
 use super::material::Ledger;
 use super::standing::expectation;
 use super::{Criticism, Mark, Outlook, Praise, Review, ReviewedMove, Standing, after_pass};
@@ -154,6 +154,7 @@ impl Reviewer<'_> {
         Comparison { best, played, loss, depth }: &Comparison,
     ) -> Option<Criticism> {
         let mark = Mark::for_loss(*loss)?;
+        let [best, played] = &[best, played].map(|line| settled(game.position(), line));
         let last_capture = game.last_capture().zip(game.moves().last().map(|last| last.to()));
         let case = Case { position: game.position(), played, best, last_capture };
         let limits = Limits { depth: Some(depth / 2), ..self.limits.clone() };

@@ -1,10 +1,11 @@
 //! Tests of the reasons. The lines are given, so these do not depend on the network.
 
-use super::diagnosis::Case;
+use super::diagnosis::{Case, settled};
 use super::motifs::tactics_in;
-use crate::chess::testing::position;
-use crate::chess::{Move, PieceKind, Position, Square};
-use crate::engine::{Bound, Chances, Evaluation, Line};
+use super::reviewer::Reviewer;
+use crate::chess::testing::{position, random_plies};
+use crate::chess::{Game, Move, PieceKind, Position, Square};
+use crate::engine::{Bound, Chances, Engine, Evaluation, Limits, Line, Signals};
 use crate::notation::pgn::read_moves;
 use crate::score::Score;
 
@@ -38,7 +39,7 @@ fn reason_after(
     best: (&str, i32),
 ) -> String {
     let position = &position(fen);
-    let (played, best) = (&line(position, played), &line(position, best));
+    let [played, best] = &[played, best].map(|given| settled(position, &line(position, given)));
     Case { position, played, best, last_capture }.reason(|| None).to_string()
 }
 
@@ -134,6 +135,12 @@ fn the_reason_is_what_the_refutation_does() {
             "allows exf6, which threatens mate",
         ),
         (
+            "4k3/2p5/3r4/8/4N3/8/8/4K3 w",
+            ("Ke2 Rd8", -300),
+            ("Nxd6+", 0),
+            "misses a win of the exchange with Nxd6+",
+        ),
+        (
             "4k3/p7/8/8/8/8/P7/4K3 w",
             ("Kf1 Kd7 Kg1", -300),
             ("Kd2 Kd7", 0),
@@ -162,4 +169,26 @@ fn a_man_that_was_just_taken_is_owed_and_not_lost_again() {
     let fen = "1r1qk3/1p3p2/4p3/p2p4/3P1b1r/2P5/PPQ2P2/1K4RR w";
     let (played, best) = (("Rxh4 Qxh4 a4 Ke7", -370), ("Rg8+ Kd7 Rxd8+ Rxd8 Rxh4", -70));
     assert!(!reason_after(taken(PieceKind::Knight, "h4"), fen, played, best).contains("knight"));
+}
+
+/// Random moves are nearly all mistakes, and so short a search gives lines that stop anywhere.
+#[test]
+fn every_mistake_of_random_games_has_a_reason_and_a_legal_refutation() {
+    let (mut engine, mut marked) = (Engine::with_hash(1).unwrap(), 0);
+    let (limits, signals) = (&Limits::depth(1), &Signals::default());
+    let mut reviewer = Reviewer { engine: &mut engine, limits, signals };
+    for (position, mv) in random_plies(12) {
+        let game = Game::new(position.clone());
+        let comparison = reviewer.judge(&game, mv);
+        if let Some(criticism) = reviewer.criticise(&game, &comparison) {
+            let refuted = criticism
+                .refutation
+                .moves
+                .iter()
+                .try_fold(position.after(mv), |now, &mv| now.play(mv));
+            assert!(refuted.is_ok() && !criticism.explanation().is_empty(), "{position:?}");
+            marked += 1;
+        }
+    }
+    assert!(marked > 100, "only {marked} mistakes were met");
 }
