@@ -45,7 +45,7 @@ def games(text: str) -> Iterator[chess.pgn.Game]:
 
 def words(node: chess.pgn.GameNode) -> list[str]:
     """What a comment says, without the evaluations that a review replaces."""
-    return re.sub(r"\[%eval [^]]*]", "", " ".join(node.comments)).split()
+    return re.sub(r"\[%eval\s[^]]*]", "", " ".join(node.comments)).split()
 
 
 def is_kept(original: chess.pgn.Game, copy: chess.pgn.Game) -> bool:
