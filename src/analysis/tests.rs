@@ -142,7 +142,7 @@ fn the_reason_is_what_the_refutation_does() {
         ),
         (
             "4k3/p7/8/8/8/8/P7/4K3 w",
-            ("Kf1 Kd7 Kg1", -300),
+            ("Kf1 Kd7 Kg1", -500),
             ("Kd2 Kd7", 0),
             "turns an equal position into a lost one",
         ),
@@ -161,7 +161,7 @@ fn the_reason_is_what_the_refutation_does() {
 fn a_man_that_was_just_taken_is_owed_and_not_lost_again() {
     let taken = |kind, name| Some((kind, Square::from_name(name).unwrap()));
     let fen = "r1bq1rk1/ppp2ppp/3bp3/3pP3/5n2/2PBP3/PP1N1PPP/R2QK2R w KQ";
-    let (played, best) = (("exd6 Nxd3+ Ke2 Ne5 Nf3", -570), ("Bxh7+ Kxh7 exf4 Be7", 0));
+    let (played, best) = (("exd6 Nxd3+ Ke2 Ne5 Nf3", -570), ("exf4 Be7", 0));
     assert_eq!(
         reason_after(taken(PieceKind::Bishop, "f4"), fen, played, best),
         "fails to take back on f4"
