@@ -36,6 +36,11 @@ pub(super) fn settled(start: &Position, line: &Line) -> Line {
     Line { moves: with_recaptures(start, &line.moves), ..line.clone() }
 }
 
+/// For the side that plays the line's first move.
+pub(super) fn outlook(line: &Line) -> Outlook {
+    Outlook::of(expectation(line.evaluation))
+}
+
 impl Case<'_> {
     /// `threat` gives what the opponent would have played after a pass. It costs a search.
     pub fn reason(&self, threat: impl FnOnce() -> Option<Move>) -> Reason {
@@ -63,11 +68,7 @@ impl Case<'_> {
             .or_else(|| self.tactic_reason())
             .or_else(|| self.ignored_threat(threat))
             .or_else(|| self.idea_reason())
-            .unwrap_or_else(|| {
-                let [from, to] =
-                    [self.best, self.played].map(|line| Outlook::of(expectation(line.evaluation)));
-                Reason::Worsens { from, to }
-            })
+            .unwrap_or(Reason::Worsens { from: outlook(self.best), to: outlook(self.played) })
     }
 
     /// The tactics in the opponent's answer.
@@ -187,7 +188,10 @@ impl Case<'_> {
         // A man that is off the board already is not one that this move loses.
         let from_here = Ledger::of(self.position, &self.played.moves, !self.mover(), None);
         let lost = beyond(self.conceded(self.played), self.conceded(self.best)).filter(|gain| {
-            from_here.lasting_gain().is_some() && self.is_plain(gain, &after, answer)
+            let is_taken_anyway = gain.plies <= 2 && !self.is_reply_avoidable();
+            from_here.lasting_gain().is_some()
+                && !is_taken_anyway
+                && self.is_plain(gain, &after, answer)
         });
         let missed = beyond(self.won(self.best), self.won(self.played))
             .filter(|gain| self.is_plain(gain, self.position, &self.best.moves));
@@ -205,14 +209,23 @@ impl Case<'_> {
         Some(Reason::MissesMaterial { material, better: self.better()?, tactic })
     }
 
-    /// A gain of a pawn or two is claimed only if it is forced at once, and is much of the matter.
+    /// A slow gain is claimed only if it is forced and the game still open, since a decided game can
+    /// go many ways. One of a pawn or two must be forced at once, and be much of the matter.
     fn is_plain(&self, gain: &Gain, start: &Position, line: &[Move]) -> bool {
         let size = gain.material.centipawns();
         let is_forcing = |&mv: &Move| mv.is_capture() || start.after(mv).in_check();
         let is_forced = line.first().is_some_and(is_forcing)
             || !tactics_in(start, &line[..line.len().min(PLAIN_PLIES)]).is_empty();
-        size > 2 * exchange_value(Pawn)
-            || is_forced && gain.plies <= PLAIN_PLIES && DWARFING_FACTOR * size >= self.fall()
+        if size > 2 * exchange_value(Pawn) {
+            gain.plies <= PLAIN_PLIES + 1 || is_forced && !self.is_decided()
+        } else {
+            is_forced && gain.plies <= PLAIN_PLIES && DWARFING_FACTOR * size >= self.fall()
+        }
+    }
+
+    /// The game is won after either move, or lost after either.
+    fn is_decided(&self) -> bool {
+        outlook(self.played) == Outlook::Won || outlook(self.best) == Outlook::Lost
     }
 
     /// The last pieces come off at once, where the better move keeps some on.
@@ -224,8 +237,7 @@ impl Case<'_> {
             let moves = &line.moves[..line.moves.len().min(PLAIN_PLIES)];
             self.position.after_line(&with_recaptures(self.position, moves))
         };
-        let (end, outlook) =
-            (outset(self.played), Outlook::of(expectation(self.played.evaluation)));
+        let (end, outlook) = (outset(self.played), outlook(self.played));
         let is_pawn_ending = !has_pieces(&end) && end.board().all(Pawn).any();
         (is_pawn_ending && has_pieces(&outset(self.best)) && outlook <= Outlook::Equal)
             .then_some(Reason::TradesIntoPawnEnding { reply: self.reply()?, outlook })
@@ -235,7 +247,6 @@ impl Case<'_> {
         let is_draw = |line: &Line| {
             line.verdict.is_some_and(|verdict| !matches!(verdict, Verdict::TablebaseWin { .. }))
         };
-        let outlook = |line: &Line| Outlook::of(expectation(line.evaluation));
         if is_draw(self.played) && outlook(self.best) > Outlook::Equal {
             return Some(Reason::AllowsDraw { reply: self.reply()? });
         }

@@ -1,6 +1,6 @@
 //! The searches of a review: each move beside the best one in the same position.
 
-use super::diagnosis::{Case, settled};
+use super::diagnosis::{Case, outlook, settled};
 use super::material::Ledger;
 use super::standing::expectation;
 use super::{Criticism, Mark, Outlook, Praise, Review, ReviewedMove, Standing, after_pass};
@@ -158,7 +158,6 @@ impl Reviewer<'_> {
         let last_capture = game.last_capture().zip(game.moves().last().map(|last| last.to()));
         let case = Case { position: game.position(), played, best, last_capture };
         let limits = Limits { depth: Some(depth / 2), ..self.limits.clone() };
-        let outlook = |line: &Line| Outlook::of(expectation(line.evaluation));
         Some(Criticism {
             mark,
             reason: case.reason(|| self.search(&after_pass(game)?, &limits).best_move()),
@@ -171,7 +170,7 @@ impl Reviewer<'_> {
 
     fn praise(&mut self, game: &Game, comparison: &Comparison) -> Option<Praise> {
         let (position, Comparison { played, best, loss, depth }) = (game.position(), comparison);
-        let (mv, outlook) = (*played.moves.first()?, Outlook::of(expectation(played.evaluation)));
+        let (mv, outlook) = (*played.moves.first()?, outlook(played));
         let is_obvious = position.in_check()
             || position.see_at_least(mv, 0) && mv.is_noisy()
             || played.moves.len() == 1;

@@ -114,6 +114,30 @@ fn material_is_claimed_only_if_the_line_and_the_score_bear_it_out() {
 }
 
 #[test]
+fn material_that_falls_anyway_or_need_not_fall_is_not_claimed() {
+    for (fen, played, best) in [
+        (
+            "5rk1/p1Q2pp1/7q/3p4/3P2b1/4R1Pp/PP1N1P1P/6K1 b",
+            ("Be6 Qxa7 Rc8 Nf1 Rc1", 0),
+            ("Rc8 Qxa7 Rc2 Nf1 Rxb2 Qb8+", 120),
+        ),
+        (
+            "rn3rk1/p4pb1/b1pp3p/1q2p3/1p1P2pP/1B2Q1P1/PPP1N1PN/4RRK1 b",
+            ("h5 Qg5 Nd7 Qe7 d5 Qxd7 c5", -400),
+            ("Bc8 Kh1", 0),
+        ),
+        (
+            "5rk1/pp6/6Pq/3Br2P/3bp1Q1/P4n2/1P3P2/2R2R1K b",
+            ("Kh8 g7+ Qxg7 Qxg7+ Kxg7", 700),
+            ("Rxd5 Qe6+ Kh8 Qxd5 Qf4 Qxd4+ Nxd4 g7+ Kxg7", 1400),
+        ),
+    ] {
+        let given = reason(fen, played, best);
+        assert!(!given.contains("loses") && !given.contains("win of"), "{given}");
+    }
+}
+
+#[test]
 fn the_reason_is_what_the_refutation_does() {
     for (fen, played, best, expected) in [
         (
