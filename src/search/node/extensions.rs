@@ -98,6 +98,8 @@ impl Searcher<'_> {
                 depth += self.parameters.forcing_extension(child);
             } else if K::PV && is_tt_move && self.is_recapture(node, candidate.slots.mv) {
                 depth += Depth::fraction(self.parameters.recapture_extension());
+            } else if is_tt_move && self.parameters.seems_singular(node, assessment) {
+                depth += Depth::fraction(self.parameters.low_depth_extension());
             }
         }
         // A mate in the table is followed to its end, so that its whole line can be reported.
@@ -144,6 +146,17 @@ impl Parameters {
         } else {
             Continue(Extension::None)
         }
+    }
+
+    /// Low-depth singular extension (LDSE): too near the horizon to search the other moves, a TT move
+    /// is taken for singular if it has cut off a node whose evaluation falls short.
+    #[inline(always)]
+    pub fn seems_singular(&self, node: &Node, assessment: &Assessment) -> bool {
+        node.is_cut_node
+            && node.depth.plies() < self.singular_min_depth()
+            && !assessment.in_check
+            && assessment.evals.corrected + self.low_depth_extension_margin() <= node.alpha
+            && assessment.entry.is_some_and(|entry| entry.floor().is_some())
     }
 
     #[inline(always)]

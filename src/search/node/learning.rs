@@ -36,10 +36,20 @@ impl Searcher<'_> {
         if is_quiet && is_cutoff {
             frame.killer = Some(winner.mv);
         }
-        self.history.reward(winner, context, bonus);
-        // That a capture did better says nothing against a quiet move.
-        for &failure in failures.iter().filter(|failure| is_quiet || failure.mv.is_noisy()) {
-            self.history.reward(failure, context, -bonus * self.parameters.history_malus() / 100);
+        let parameters = self.parameters;
+        let share = if is_quiet { 100 } else { parameters.history_noisy_bonus() };
+        self.history.reward(winner, context, bonus * share / 100);
+        // The first failures were thought the most promising, so their histories are the most wrong.
+        let mut quiet_malus = bonus * parameters.history_malus() / 100;
+        let noisy_malus = bonus * parameters.history_noisy_malus() / 100;
+        for &failure in failures {
+            if failure.mv.is_noisy() {
+                self.history.reward(failure, context, -noisy_malus);
+            } else if is_quiet {
+                // That a capture did better says nothing against a quiet move.
+                self.history.reward(failure, context, -quiet_malus);
+                quiet_malus -= quiet_malus * parameters.history_malus_decay() / 100;
+            }
         }
     }
 
@@ -101,8 +111,8 @@ impl Searcher<'_> {
         best: &Best,
     ) {
         let bound = node.bound_of(best.score);
-        if bound == Bound::Upper && node.is_cut_node {
-            self.reward_surprising_move(node);
+        if bound == Bound::Upper {
+            self.reward_unrefuted_move(node);
         }
         // The evaluation is not to blame for missing a capture, and a bound shows its error only
         // if it lies on the far side.
@@ -114,12 +124,15 @@ impl Searcher<'_> {
         }
     }
 
-    /// A refutation was expected here and none came, which speaks for the opponent's last move.
-    fn reward_surprising_move(&mut self, node: &Node) {
-        let parent = node.ply.back(1);
+    /// No refutation came, which speaks for the opponent's last move, the more so if one was expected.
+    fn reward_unrefuted_move(&mut self, node: &Node) {
+        let (parent, parameters) = (node.ply.back(1), self.parameters);
         if let Some(slots) = self.stack.frames[parent].played.filter(|slots| !slots.mv.is_noisy()) {
-            let bonus =
-                self.parameters.history_bonus(node) * self.parameters.history_refuter_bonus() / 100;
+            let share = match node.is_cut_node {
+                true => parameters.history_refuter_bonus(),
+                false => parameters.history_expected_refuter_bonus(),
+            };
+            let bonus = parameters.history_bonus(node) * share / 100;
             self.history.reward(slots, self.context(parent), bonus);
         }
     }

@@ -35,6 +35,14 @@ pub struct Candidate {
     pub is_killer: bool,
 }
 
+impl Candidate {
+    /// So much for each 1024 points of its history, which may be negative.
+    #[inline(always)]
+    pub fn by_history(&self, amount: i32) -> i32 {
+        self.history * amount / 1024
+    }
+}
+
 /// Moves that were searched and were not the best. Any further ones go unpunished.
 pub type Failures = ArrayVec<MoveSlots, 32>;
 
@@ -155,7 +163,7 @@ impl Searcher<'_> {
             child,
             replies_cut,
         );
-        let reduced = (depth - reduction).max(Depth::PLY).min(depth);
+        let reduced = (depth - reduction).max(Depth::PLY.min(depth));
         let is_reduced = reduced.plies() < depth.plies();
         self.stack.frames[node.ply].reduction = depth - reduced;
         let mut score = -self.alpha_beta::<NonPv>(

@@ -28,28 +28,36 @@ impl Parameters {
         if position.board().non_pawn_pieces(position.side_to_move()).is_empty() {
             return Verdict::Search;
         }
+        // In a king hunt, a later quiet move may be a check that mates.
+        let skip_the_rest =
+            if assessment.is_hunting { Verdict::Skip } else { Verdict::SkipQuietMoves };
         let affordable = if mv.is_noisy() {
             if self.capture_futility_prunes(position, node, assessment, candidate) {
                 return Verdict::Skip;
             }
-            self.see_noisy_margin() * plies + assessment.doubt.margin()
+            self.see_noisy_margin() * plies
+                + candidate.by_history(self.see_noisy_history_relief())
+                + assessment.doubt.margin()
         } else if position.gives_direct_check(mv) {
             // A check may be a sacrifice that mates, and against a cornered king it often is.
             self.see_check_margin() * plies + assessment.doubt.margin()
         } else if self.late_move_prunes(plies, assessment, candidate) {
-            return if assessment.is_hunting { Verdict::Skip } else { Verdict::SkipQuietMoves };
+            return skip_the_rest;
         } else {
             // The remaining rules go by the depth that the move would really be searched to.
             let reduced_plies = (node.depth - self.base_reduction(node, candidate)).plies().max(0);
             if !assessment.in_check
-                && (self.futility_prunes(node, assessment, reduced_plies)
-                    || self.history_prunes(node, candidate, reduced_plies))
+                && self.futility_prunes(node, assessment, candidate, reduced_plies)
             {
+                return skip_the_rest;
+            }
+            if !assessment.in_check && self.history_prunes(node, candidate, reduced_plies) {
                 return Verdict::Skip;
             }
             self.see_quiet_margin() * reduced_plies * reduced_plies
+                + candidate.by_history(self.see_quiet_history_relief())
         };
-        if self.see_prunes(position, mv, plies, affordable) {
+        if self.see_prunes(position, mv, plies, affordable.max(0)) {
             Verdict::Skip
         } else {
             Verdict::Search
@@ -59,15 +67,27 @@ impl Parameters {
     /// Late move pruning (LMP): after this many moves have failed, the rest will too.
     #[inline(always)]
     fn late_move_prunes(&self, plies: i32, assessment: &Assessment, candidate: &Candidate) -> bool {
-        let enough = (self.late_move_base() + plies * plies) >> i32::from(!assessment.is_improving);
-        plies <= self.late_move_max_depth() && candidate.number > enough
+        let (base, growth) = match assessment.is_improving {
+            true => (self.late_move_improving_base(), self.late_move_improving_growth()),
+            false => (self.late_move_base(), self.late_move_growth()),
+        };
+        let enough =
+            base + growth * plies * plies + candidate.by_history(self.late_move_history_relief());
+        plies <= self.late_move_max_depth() && 100 * candidate.number > enough
     }
 
     /// Futility pruning (FP): a quiet move will not gain enough to reach alpha.
     #[inline(always)]
-    fn futility_prunes(&self, node: &Node, assessment: &Assessment, reduced_plies: i32) -> bool {
+    fn futility_prunes(
+        &self,
+        node: &Node,
+        assessment: &Assessment,
+        candidate: &Candidate,
+        reduced_plies: i32,
+    ) -> bool {
         let margin = self.futility_base()
             + self.futility_margin() * reduced_plies
+            + candidate.by_history(self.futility_history_relief())
             + assessment.doubt.margin();
         reduced_plies < self.futility_max_depth()
             && assessment.evals.corrected + margin <= node.alpha

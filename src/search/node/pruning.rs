@@ -118,6 +118,9 @@ impl Searcher<'_> {
         let margin = self.parameters.probcut_margin() + assessment.doubt.margin();
         let target = node.beta + margin;
         let depth = node.depth - Depth::fraction(self.parameters.probcut_reduction());
+        if self.parameters.stored_probcut(position, node, assessment) {
+            return Ok(Some(node.beta));
+        }
         let known_to_fail = assessment
             .entry
             .and_then(|entry| entry.result)
@@ -167,11 +170,30 @@ impl Parameters {
     #[inline(always)]
     pub fn reverse_futility_prunes(&self, node: &Node, assessment: &Assessment) -> bool {
         let plies = node.depth.plies();
-        let margin = self.reverse_futility_margin() * plies + assessment.doubt.margin()
+        let margin = (self.reverse_futility_margin() + self.reverse_futility_growth() * plies)
+            * plies
+            + assessment.doubt.margin()
             - self.reverse_futility_improving() * i32::from(assessment.is_improving);
         !assessment.was_pv
             && plies <= self.reverse_futility_max_depth()
             && assessment.evals.estimate - margin.max(0) >= node.beta
+    }
+
+    /// ProbCut from the table: the shallow search has been done before, and cleared beta by far.
+    #[inline(always)]
+    pub fn stored_probcut(
+        &self,
+        position: &Position,
+        node: &Node,
+        assessment: &Assessment,
+    ) -> bool {
+        let target = node.beta + self.probcut_stored_margin() + assessment.doubt.margin();
+        let shallow = node.depth - Depth::fraction(self.probcut_reduction());
+        assessment
+            .entry
+            .filter(|entry| entry.depth >= shallow.plies().max(1))
+            .and_then(|entry| entry.answer(position, &node.probing(target, shallow), self))
+            .is_some_and(|score| score >= target && !score.is_proven())
     }
 
     /// How deep to search after a pass, if one is worth trying.

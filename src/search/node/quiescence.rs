@@ -102,11 +102,11 @@ impl Parameters {
         if node.beta.is_proven() {
             estimate
         } else {
-            estimate.towards(node.beta, self.guess_caution())
+            estimate.towards(node.beta, self.stand_pat_caution())
         }
     }
 
-    /// SEE and delta pruning: a capture that loses material, or that wins none while we are well short of alpha.
+    /// SEE and delta pruning: a capture that loses material, or that wins too little while we are well short of alpha.
     #[inline(always)]
     fn is_hopeless(
         &self,
@@ -115,8 +115,13 @@ impl Parameters {
         evals: Option<Evals>,
         mv: Move,
     ) -> bool {
-        let is_behind = evals
-            .is_some_and(|evals| evals.corrected + self.quiescence_futility_margin() <= node.alpha);
-        !position.see_at_least(mv, if is_behind { 1 } else { -self.quiescence_see_margin() })
+        let shortfall = evals
+            .map_or(-1, |evals| node.alpha - evals.corrected - self.quiescence_futility_margin());
+        let needed = match shortfall {
+            ..0 => -self.quiescence_see_margin(),
+            _ if position.gives_direct_check(mv) => 1,
+            _ => 1 + shortfall * self.quiescence_shortfall_share() / 100,
+        };
+        !position.see_at_least(mv, needed)
     }
 }

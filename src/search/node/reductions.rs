@@ -6,6 +6,7 @@ use super::{Node, NodeKind};
 use crate::chess::Position;
 use crate::search::Parameters;
 use crate::search::depth::Depth;
+use crate::search::transposition::Entry;
 
 /// Binary logarithms in sixteenths. They are integers so that every platform searches alike.
 const LOGARITHMS: [u8; 64] = {
@@ -41,14 +42,13 @@ impl Parameters {
     /// deeper nodes, and less for a good history.
     #[inline(always)]
     pub fn base_reduction(&self, node: &Node, candidate: &Candidate) -> Depth {
-        let base = if candidate.slots.mv.is_noisy() {
-            self.lmr_noisy_base()
-        } else {
-            self.lmr_quiet_base()
+        let (base, relief) = match candidate.slots.mv.is_noisy() {
+            true => (self.lmr_noisy_base(), self.lmr_noisy_history_relief()),
+            false => (self.lmr_quiet_base(), self.lmr_history_relief()),
         };
         let lateness =
             logarithm(node.depth.plies()) * logarithm(candidate.number) * self.lmr_growth() / 256;
-        Depth::fraction(base + lateness - candidate.history * self.lmr_history_relief() / 1024)
+        Depth::fraction(base + lateness - candidate.by_history(relief))
     }
 
     /// Late move reduction (LMR). `replies_cut` counts the earlier moves here that were refuted at once.
@@ -67,7 +67,8 @@ impl Parameters {
             return Depth::ZERO;
         }
         let when = |condition: bool, amount: i32| Depth::fraction(amount * i32::from(condition));
-        self.base_reduction(node, candidate)
+        let reduction = self.base_reduction(node, candidate)
+            + self.reduction_by_outlook(node, assessment)
             + when(node.is_cut_node, self.lmr_cut_node())
             + when(!assessment.is_improving, self.lmr_not_improving())
             + when(assessment.tt_move.is_some_and(|mv| mv.is_noisy()), self.lmr_noisy_tt_move())
@@ -77,7 +78,22 @@ impl Parameters {
             - when(child.in_check(), self.lmr_check_relief())
             - when(candidate.is_killer, self.lmr_killer_relief())
             - when(child.in_check() && assessment.is_hunting, self.hunt_check_relief())
-            - assessment.doubt.relief(self)
+            - assessment.doubt.relief(self);
+        reduction.max(Depth::fraction(-self.lmr_most_extension()))
+    }
+
+    /// The less hope that the evaluation and the table give of reaching alpha, the more is reduced.
+    #[inline(always)]
+    fn reduction_by_outlook(&self, node: &Node, assessment: &Assessment) -> Depth {
+        let cap = if assessment.in_check { 0 } else { self.lmr_shortfall_cap() };
+        let shortfall = (node.alpha - assessment.evals.estimate).clamp(-cap / 2, cap);
+        let mut amount = shortfall * self.lmr_shortfall() / 128;
+        if let Some(Entry { result: Some((score, _)), depth, was_pv: true, .. }) = assessment.entry
+        {
+            amount += self.lmr_former_pv_failed() * i32::from(score <= node.alpha)
+                - self.lmr_deep_entry_relief() * i32::from(depth >= node.depth.plies());
+        }
+        Depth::fraction(amount)
     }
 
     /// Hindsight: the move to this node was reduced before its effect on the evaluation, a `gain` for

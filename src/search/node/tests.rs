@@ -13,6 +13,7 @@ use crate::chess::testing::{find_move, position};
 use crate::chess::{Bitboard, Position};
 use crate::search::Parameters;
 use crate::search::ordering::history::MoveSlots;
+use crate::search::transposition::Entry;
 
 const RULES: Parameters = Parameters::DEFAULT;
 /// White may play a3, check with Qa4, take a loose knight, or throw the queen away on d5.
@@ -36,6 +37,12 @@ fn standing_at(eval: i32) -> Assessment {
         doubt: Doubt::of(&Unrest::default(), &RULES),
         is_hunting: false,
     }
+}
+
+fn with_entry(eval: i32, score: i32, bound: Bound, depth: i32) -> Assessment {
+    let result = Some((Score(score), bound));
+    let entry = Entry { best_move: None, result, raw_eval: Score(eval), depth, was_pv: true };
+    Assessment { entry: Some(entry), ..standing_at(eval) }
 }
 
 fn candidate(position: &Position, name: &str, number: i32, history: i32) -> Candidate {
@@ -67,6 +74,17 @@ fn a_pass_is_tried_only_above_beta_and_the_more_briefly_the_further_above() {
 }
 
 #[test]
+fn the_table_stands_in_for_probcut_only_with_a_deep_and_high_lower_bound() {
+    let cuts = |score, bound, depth| {
+        RULES.stored_probcut(&position(FEN), &node(12), &with_entry(0, score, bound, depth))
+    };
+    assert!(cuts(1500, Bound::Lower, 11));
+    assert!(!cuts(20, Bound::Lower, 11) && !cuts(1500, Bound::Upper, 11));
+    assert!(!cuts(1500, Bound::Lower, 2));
+    assert!(!cuts(Score::mate_at(Ply::new(9)).0, Bound::Lower, 11));
+}
+
+#[test]
 fn each_rule_skips_its_own_kind_of_move() {
     let start = position(FEN);
     let verdict = |name, number, history, eval| {
@@ -79,7 +97,7 @@ fn each_rule_skips_its_own_kind_of_move() {
     };
     assert_eq!(verdict("a2a3", 2, 0, 0), Verdict::Search);
     assert_eq!(verdict("a2a3", 30, 0, 0), Verdict::SkipQuietMoves, "late");
-    assert_eq!(verdict("a2a3", 2, 0, -900), Verdict::Skip, "futile");
+    assert_eq!(verdict("a2a3", 2, 0, -900), Verdict::SkipQuietMoves, "futile");
     assert_eq!(verdict("a2a3", 2, -25_000, 0), Verdict::Skip, "history");
     assert_eq!(verdict("d1d5", 2, 0, 0), Verdict::Skip, "exchange");
     assert_eq!(verdict("d1g4", 2, 0, -1500), Verdict::Skip, "a futile capture");
@@ -122,6 +140,29 @@ fn later_moves_are_reduced_more_and_promising_ones_less() {
     ] {
         assert!(less < usual);
     }
+}
+
+#[test]
+fn a_move_is_reduced_more_where_the_evaluation_or_the_table_gives_no_hope() {
+    let start = position(FEN);
+    let late = candidate(&start, "a2a3", 8, 0);
+    let child = start.after(late.slots.mv);
+    let reduction =
+        |assessment| RULES.late_move_reduction::<NonPv>(&node(10), &assessment, &late, &child, 0);
+    assert!(reduction(standing_at(-200)) > reduction(standing_at(0)));
+    let stored = |score| reduction(with_entry(0, score, Bound::Exact, 3));
+    assert!(stored(-50) > stored(50));
+}
+
+#[test]
+fn near_the_horizon_a_tt_move_that_cut_off_against_the_odds_seems_singular() {
+    let seems = |plies, eval, bound| {
+        let cut_node = Node { is_cut_node: true, ..node(plies) };
+        RULES.seems_singular(&cut_node, &with_entry(eval, 30, bound, 1))
+    };
+    assert!(seems(2, -300, Bound::Lower));
+    assert!(!seems(2, 50, Bound::Lower) && !seems(2, -300, Bound::Upper));
+    assert!(!seems(20, -300, Bound::Lower));
 }
 
 #[test]

@@ -108,10 +108,12 @@ impl History {
         let [answer, follow_up, plan] =
             context.moves.map(|earlier| self.continuation[earlier.index()][here].get());
         let by_pawns = self.by_pawns[context.pawn_slot()][here].get();
-        self.quiet[usize::from(slots.situation & 7)][slots.mv.from()][slots.mv.to()].get()
-            + answer
+        let butterfly =
+            self.quiet[usize::from(slots.situation & 7)][slots.mv.from()][slots.mv.to()].get();
+        answer
             + follow_up
-            + (plan * parameters.history_plan_weight()
+            + (butterfly * parameters.history_butterfly_weight()
+                + plan * parameters.history_plan_weight()
                 + by_pawns * parameters.history_pawn_weight())
                 / 64
     }
