@@ -19,7 +19,7 @@ const HANG_AFTER: Duration = Duration::from_secs(3);
 /// A search by nodes is thought to have hung if it is slower than this many a second.
 const SLOWEST_SEARCH: u64 = 1000;
 const ADJUDICATION: Adjudication =
-    Adjudication { win_score: 700, win_plies: 6, draw_score: 8, draw_plies: 16, draw_start: 70 };
+    Adjudication { win_score: 400, win_plies: 6, draw_score: 10, draw_plies: 12, draw_start: 64 };
 
 /// A way to lose that is not chess.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
