@@ -32,6 +32,8 @@ mod eval;
 
 mod search;
 
+mod levels;
+
 pub mod engine;
 
 mod protocol;

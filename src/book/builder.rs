@@ -31,11 +31,9 @@ pub struct Selection {
 
 impl Selection {
     fn admits(&self, game: &PgnGame, color: Color) -> bool {
-        let rating =
-            game.tags.get(&format!("{color}Elo")).and_then(|rating| rating.trim().parse().ok());
         self.color.is_none_or(|wanted| wanted == color)
             && self.player.as_deref().is_none_or(|name| game.color_of(name) == Some(color))
-            && rating >= self.least_rating
+            && game.rating(color) >= self.least_rating
     }
 }
 

@@ -9,6 +9,7 @@ mod completions;
 mod data;
 mod datagen;
 mod genfens;
+mod imitate;
 mod import;
 mod interrupt;
 mod learn;
@@ -66,6 +67,7 @@ enum Command {
     Datagen(datagen::Arguments),
     Data(data::Arguments),
     Tune(tune::Arguments),
+    Imitate(imitate::Arguments),
     Train(train::Arguments),
     Wdl(wdl::Arguments),
     Genfens(genfens::Arguments),
@@ -102,6 +104,7 @@ impl Command {
             Command::Datagen(arguments) => arguments.run(),
             Command::Data(arguments) => arguments.run(),
             Command::Tune(arguments) => arguments.run(),
+            Command::Imitate(arguments) => arguments.run(),
             Command::Train(arguments) => arguments.run(),
             Command::Wdl(arguments) => arguments.run(),
             Command::Genfens(arguments) => arguments.run(),

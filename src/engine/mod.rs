@@ -16,7 +16,6 @@ mod log;
 mod opening;
 mod options;
 mod resources;
-mod strength;
 
 use std::io;
 use std::sync::Arc;
@@ -26,19 +25,19 @@ pub use options::OptionError;
 pub use crate::score::{Bound, Chances, Evaluation};
 pub use crate::search::{Clock, Limits, Line, Progress, Report, Signals};
 
+#[cfg(feature = "web")]
+pub(crate) use crate::levels::{TOP_LEVEL, level_elo};
 pub(crate) use bench::BENCH_DEPTH;
 pub(crate) use log::Log;
 pub(crate) use options::{EngineOption, Kind, MAX_HASH, MAX_THREADS};
-#[cfg(feature = "web")]
-pub(crate) use strength::{TOP_LEVEL, level_elo};
 
 use opening::Opening;
-use strength::{Handicap, Strength};
 
 use crate::chess::{Game, Move, Position, Variant};
 use crate::endgame::Syzygy;
 use crate::eval::Evaluator;
 use crate::eval::nnue::Network;
+use crate::levels::{Amateur, Handicap, Strength};
 use crate::search::{Job, Settings, Team, TranspositionTable};
 
 /// The engine's name and version, as GUIs show it.
@@ -66,6 +65,8 @@ pub struct Engine {
     uses_network: bool,
     opening: Opening,
     strength: Strength,
+    /// Made when a level first plays.
+    amateur: Option<Amateur>,
     syzygy: Syzygy,
     /// The folders that are open, unless there was a fault that is worth another try.
     syzygy_path: Option<String>,
@@ -91,6 +92,7 @@ impl Engine {
             uses_network: true,
             opening: Opening::default(),
             strength: Strength::default(),
+            amateur: None,
             syzygy: Syzygy::default(),
             syzygy_path: Some(String::new()),
             notices: Vec::new(),
@@ -159,8 +161,6 @@ impl Engine {
         self.team.search(&job, &mut self.table, observer)
     }
 
-    /// Helper threads, tablebases and what earlier moves left in the table would all make the
-    /// strength depend on the setup, so none of them is used. Only the chosen line is reported.
     fn search_weakly(
         &mut self,
         game: &Game,
@@ -168,24 +168,27 @@ impl Engine {
         signals: &Signals,
         handicap: Handicap,
     ) -> Report {
-        let settings =
-            Settings { lines: handicap.lines(), uses_helpers: false, ..self.settings.clone() };
-        let job = Job {
-            game,
-            limits: &handicap.limit(limits),
-            signals,
-            settings: &settings,
-            syzygy: &Syzygy::default(),
-        };
-        self.team.forget();
-        let mut own_table = TranspositionTable::new(1).ok();
-        let table = own_table.as_mut().unwrap_or(&mut self.table);
-        let report = self.team.search(&job, table, &mut |_| {});
-        Report { lines: vec![handicap.choose(&report.lines, &mut rand::rng()).clone()], ..report }
+        match self.amateur.take().map_or_else(Amateur::new, Ok) {
+            Ok(amateur) => {
+                let job =
+                    Job { game, limits, signals, settings: &self.settings, syzygy: &self.syzygy };
+                self.amateur.insert(amateur).play(&job, handicap, &mut rand::rng())
+            }
+            Err(error) => {
+                self.notify(Notice::Fault(format!("cannot play at this level: {error}")));
+                self.run(
+                    game,
+                    &Limits { soft_nodes: Some(1), ..limits.clone() },
+                    signals,
+                    &mut |_| {},
+                )
+            }
+        }
     }
 
     fn book_move(&mut self, game: &Game, limits: &Limits) -> Option<Move> {
-        self.opening.choose(game, limits).unwrap_or_else(|error| {
+        let known_depth = self.strength.handicap().map_or(u16::MAX, Handicap::book_depth);
+        self.opening.choose(game, limits, known_depth).unwrap_or_else(|error| {
             self.notify(Notice::Fault(error.to_string()));
             None
         })

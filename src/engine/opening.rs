@@ -49,8 +49,14 @@ impl Opening {
         Ok(moves)
     }
 
-    pub fn choose(&self, game: &Game, limits: &Limits) -> io::Result<Option<Move>> {
-        if !self.is_enabled || game.position().fullmove_number() > self.depth {
+    /// A weak level knows the book only up to move `known_depth`.
+    pub fn choose(
+        &self,
+        game: &Game,
+        limits: &Limits,
+        known_depth: u16,
+    ) -> io::Result<Option<Move>> {
+        if !self.is_enabled || game.position().fullmove_number() > self.depth.min(known_depth) {
             return Ok(None);
         }
         let mut moves = self.moves(game)?;

@@ -5,11 +5,11 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::opening::DEFAULT_BOOK_DEPTH;
-use super::strength::{DEFAULT_ELO, ELO_RANGE, TOP_LEVEL};
 use super::{DEFAULT_HASH, Engine};
 use crate::chess::Variant;
 use crate::endgame::MOST_MEN;
 use crate::files::excerpt;
+use crate::levels::{DEFAULT_ELO, ELO_RANGE, TOP_LEVEL};
 
 /// In megabytes.
 pub(crate) const MAX_HASH: i64 = 1 << 20;

@@ -19,8 +19,6 @@ pub(crate) struct Settings {
     pub may_ponder: bool,
     /// Use the time given even when the move is obvious.
     pub is_analysis: bool,
-    /// Otherwise one thread searches, however many there are.
-    pub uses_helpers: bool,
     pub parameters: Parameters,
 }
 
@@ -31,7 +29,6 @@ impl Default for Settings {
             move_overhead: Duration::from_millis(10),
             may_ponder: false,
             is_analysis: false,
-            uses_helpers: true,
             parameters: Parameters::DEFAULT,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::chess::Move;
+use crate::chess::{Move, Position};
 
 /// The clock of the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +42,8 @@ pub struct Limits {
     pub root_moves: Vec<Move>,
     /// Start no new iteration after this many nodes.
     pub(crate) soft_nodes: Option<u64>,
+    /// If there are any, every line after the best one begins with one of these moves.
+    pub(crate) candidates: Vec<Move>,
     /// The result is wanted for analysis, whatever the other limits.
     pub(crate) is_analysis: bool,
 }
@@ -65,6 +67,15 @@ impl Limits {
     /// Whether nothing but a stop would end the search.
     pub(crate) fn are_absent(&self) -> bool {
         *self == Limits { root_moves: self.root_moves.clone(), ..Limits::default() }
+    }
+
+    /// The legal moves among `root_moves`, or all legal moves if there are none.
+    pub(crate) fn allowed_moves(&self, position: &Position) -> Vec<Move> {
+        let mut legal = position.legal_moves();
+        if legal.iter().any(|mv| self.root_moves.contains(mv)) {
+            legal.retain(|mv| self.root_moves.contains(mv));
+        }
+        legal
     }
 
     /// Limits for a second look, which takes about four times as long.

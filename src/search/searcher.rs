@@ -77,7 +77,7 @@ impl<'a> Searcher<'a> {
             level: Level::new(),
             stack: Stack::new(job.game),
             number: worker.number,
-            root: RootMoves::new(position, &job.limits.root_moves, shared.ranking.as_ref()),
+            root: RootMoves::new(position, job.limits, shared.ranking.as_ref()),
             iteration: 0,
             deepest_ply: Ply::ROOT,
             hunts_kings: false,

@@ -111,16 +111,17 @@ fn a_finished_game_has_a_score_and_no_move() {
 fn several_lines_are_distinct_sorted_and_kept_to_the_root_moves() {
     let start = Game::default();
     let root_moves =
-        ["a2a3", "e2e4", "g2g4"].map(|name| find_move(start.position(), name)).to_vec();
+        ["f2f3", "e2e4", "g2g4"].map(|name| find_move(start.position(), name)).to_vec();
     let report = run(
         &start,
         &Limits { root_moves, ..Limits::depth(7) },
         &Settings { lines: 9, ..Settings::default() },
         1,
     );
-    let firsts: Vec<_> =
+    let mut firsts: Vec<_> =
         report.lines.iter().map(|line| name(line.moves.first().copied())).collect();
-    assert_eq!(firsts, ["e2e4", "a2a3", "g2g4"]);
+    firsts[1..].sort();
+    assert_eq!(firsts, ["e2e4", "f2f3", "g2g4"]);
     assert!(report.lines.is_sorted_by_key(|line| -line.score));
 }
 

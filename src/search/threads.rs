@@ -84,14 +84,13 @@ impl Team {
         };
         let mut relay = |progress: Progress| observer(progress);
         let mut searcher = Searcher::new(job, shared, &mut self.main, Some(&mut relay));
-        let helpers = if job.settings.uses_helpers { &mut self.helpers[..] } else { &mut [] };
         let help = |worker: &mut Worker| {
             let mut helper = Searcher::new(job, shared, worker, None);
             let findings = helper.deepen();
             helper.publish_nodes();
             findings
         };
-        let (own, others) = self.pool.beside(helpers, help, || {
+        let (own, others) = self.pool.beside(&mut self.helpers, help, || {
             let findings = searcher.deepen();
             shared.is_over.store(true, Relaxed);
             findings

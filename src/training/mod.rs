@@ -1,10 +1,12 @@
 //! Learning from self-play: the games, their file format, and the fitting of weights to them.
+//! Only `imitation`, for the weak levels, learns from people.
 
 mod adam;
 pub mod calibration;
 pub mod datafile;
 pub mod datagen;
 mod endings;
+pub mod imitation;
 pub mod import;
 pub mod learning;
 pub mod record;

@@ -46,12 +46,14 @@ def main() -> int:
     parser.add_argument("--starts", type=int, default=25)
     parser.add_argument("--seconds", type=float, default=0.1)
     parser.add_argument("--endings", nargs="+", default=ENDINGS)
+    parser.add_argument("--level", type=int, default=20)
     arguments = parser.parse_args()
     chance = random.Random(1)
     boards = [
         won_start(name, chance) for name in arguments.endings for _ in range(arguments.starts)
     ]
     with start(arguments.engine) as ours, start("stockfish") as theirs:
+        ours.configure({"Skill Level": arguments.level})
         faults = [play(ours, theirs, board, arguments.seconds) for board in boards]
     return conclude("endings", faults)
 

@@ -15,6 +15,8 @@ UNLIMITED = 10_000_000
 
 def elo(engine: str, opponent: str, games: int, *flags: str) -> str:
     command = [engine, "match", engine, opponent, "--games", str(games), *flags]
+    # A weak level throws away games that both sides call won.
+    command.append("--no-adjudication")
     report = subprocess.run(command, check=True, capture_output=True, text=True).stdout
     return report.split("Elo: ")[1].splitlines()[0]
 
@@ -22,7 +24,7 @@ def elo(engine: str, opponent: str, games: int, *flags: str) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("engine")
-    parser.add_argument("--games", type=int, default=100)
+    parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--ratings", type=int, nargs="*", default=list(ANCHORS), choices=ANCHORS)
     parser.add_argument("--levels", type=int, nargs="*", default=range(1, TOP_LEVEL + 1))
     arguments = parser.parse_args()

@@ -29,6 +29,7 @@ fn the_book_is_for_play_and_not_for_analysis() {
         "go infinite",
         "go depth 2 searchmoves a2a3",
         "setoption name UCI_AnalyseMode value true; go depth 2",
+        "setoption name Skill Level value 0; position startpos moves e4 e5; go depth 2",
         "setoption name Book Depth value 1; position startpos moves e4 e5; go depth 2",
     ] {
         assert!(!built_in(commands).contains(FROM_BOOK), "{commands}");

@@ -111,6 +111,26 @@ fn a_trained_network_can_be_refitted_and_played() {
 }
 
 #[test]
+fn imitate_learns_a_habit_and_holds_every_fifth_game_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let (here, file) = (folder.path(), |name| folder.path().join(name));
+    let game = "1. Nh3 Na6 2. Na3 Nh6 *\n\n";
+    let rated = format!("[WhiteElo \"1500\"]\n[BlackElo \"1600\"]\n\n{game}");
+    fs::write(file("rated.pgn"), rated.repeat(10)).unwrap();
+    let said = output(here, &["imitate", "rated.pgn", "-o", "w.rs", "--held-out", "held.pgn"]);
+    assert!(said.contains("Fitted: 32 positions") && said.contains("Held out: 8 "), "{said}");
+    assert_eq!(fs::read_to_string(file("held.pgn")).unwrap().matches("Nh3").count(), 2);
+    let weights = fs::read_to_string(file("w.rs")).unwrap();
+    let is_negative =
+        |name| weights.lines().find(|line| line.contains(name)).unwrap().contains('-');
+    assert!(!is_negative("puts a knight on the rim") && is_negative("\"moves a pawn\""));
+
+    fs::write(file("unrated.pgn"), game).unwrap();
+    assert!(failure(here, &["imitate", "unrated.pgn", "-o", "w.rs"]).contains("rated player"));
+    assert_eq!(fs::read_to_string(file("w.rs")).unwrap(), weights);
+}
+
+#[test]
 fn games_of_format_version_1_still_read() {
     let text = output(Path::new("."), &["data", &sample("games-v1.cpg"), "--text"]);
     assert_eq!(text, fs::read_to_string(sample("games-v1.txt")).unwrap());

@@ -19,10 +19,14 @@ const ALLOWED: &[(&str, &str)] = &[
     ("endgame", "files chess score interop"),
     ("eval", "files chess score endgame"),
     ("search", "cpu memory threads chess score endgame eval"),
-    ("engine", "memory threads files chess score book endgame eval search"),
+    ("levels", "chess score endgame eval search"),
+    ("engine", "memory threads files chess score book endgame eval search levels"),
     ("protocol", "threads files chess notation book engine"),
     ("arena", "threads random files chess notation engine"),
-    ("training", "memory threads random files plot chess score notation endgame eval engine arena"),
+    (
+        "training",
+        "memory threads random files plot chess score notation endgame eval levels engine arena",
+    ),
     ("analysis", "threads chess notation book endgame engine"),
     ("web", "threads files chess notation book engine analysis"),
     (

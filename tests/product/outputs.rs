@@ -44,6 +44,7 @@ fn a_bad_output_is_refused_before_anything_is_touched() {
         ("train d.cpg -o d.cpg", "also an input"),
         ("tune d.cpg -o kept", "read-only"),
         ("wdl d.cpg --network d.cpg", "also an input"),
+        ("imitate g.pgn -o x --held-out twin.pgn", "also an input"),
         ("datagen folder", "a folder"),
     ] {
         let said = failure(here, &words(command));

@@ -89,6 +89,10 @@ impl PgnGame {
             .map_or_else(|| color.to_string(), |name| name.trim().to_owned())
     }
 
+    pub(crate) fn rating(&self, color: Color) -> Option<u32> {
+        self.tags.get(&format!("{color}Elo"))?.trim().parse().ok()
+    }
+
     /// The side that a player had, by a name in any case.
     pub(crate) fn color_of(&self, name: &str) -> Option<Color> {
         Color::ALL

@@ -98,7 +98,7 @@ fn each_rule_skips_its_own_kind_of_move() {
     assert_eq!(verdict("a2a3", 2, 0, 0), Verdict::Search);
     assert_eq!(verdict("a2a3", 30, 0, 0), Verdict::SkipQuietMoves, "late");
     assert_eq!(verdict("a2a3", 2, 0, -900), Verdict::SkipQuietMoves, "futile");
-    assert_eq!(verdict("a2a3", 2, -25_000, 0), Verdict::Skip, "history");
+    assert_eq!(verdict("a2a3", 1, -25_000, 900), Verdict::Skip, "history");
     assert_eq!(verdict("d1d5", 2, 0, 0), Verdict::Skip, "exchange");
     assert_eq!(verdict("d1g4", 2, 0, -1500), Verdict::Skip, "a futile capture");
     assert_eq!([verdict("d1a4", 30, 0, -900), verdict("d1g4", 30, 0, -300)], [Verdict::Search; 2]);

@@ -48,8 +48,7 @@ impl Searcher<'_> {
     fn iterate(&mut self, findings: &mut Findings) -> Searched<()> {
         let wanted = self.job.settings.lines.clamp(1, self.root.all().len());
         let mut lines = Vec::with_capacity(wanted);
-        while lines.len() < wanted {
-            self.root.exclude(&lines);
+        while lines.len() < wanted && self.root.exclude(&lines, &self.job.limits.candidates) {
             let previous = findings
                 .lines
                 .iter()

@@ -6,6 +6,7 @@ use super::Variation;
 use crate::chess::{Key, Move, Position};
 use crate::endgame::{Rank, RankedMove, Ranking};
 use crate::score::Ply;
+use crate::search::Limits;
 
 struct RootMove {
     mv: Move,
@@ -31,15 +32,11 @@ pub struct RootMoves {
 }
 
 impl RootMoves {
-    /// The legal moves among `wanted`, or all legal moves if there are none.
-    pub fn new(position: &Position, wanted: &[Move], ranking: Option<&Ranking>) -> RootMoves {
-        let mut legal = position.legal_moves();
-        let legal_count = legal.len();
-        if legal.iter().any(|mv| wanted.contains(mv)) {
-            legal.retain(|mv| wanted.contains(mv));
-        }
+    pub fn new(position: &Position, limits: &Limits, ranking: Option<&Ranking>) -> RootMoves {
+        let legal_count = position.legal_move_list().len();
         let ranked = |mv| ranking?.moves.iter().find(|ranked| ranked.mv == mv).copied();
-        let mut moves: Vec<_> = legal
+        let mut moves: Vec<_> = limits
+            .allowed_moves(position)
             .into_iter()
             .map(|mv| RootMove { mv, nodes: 0, ranked: ranked(mv), is_left_out: false })
             .collect();
@@ -60,15 +57,20 @@ impl RootMoves {
         self.moves.iter().filter(|root_move| !root_move.is_left_out).count() < self.legal_count
     }
 
-    /// Leaves out the first moves of these lines, and of the rest all but the best ranked.
-    pub fn exclude(&mut self, better: &[Variation]) {
-        let is_taken =
-            |root_move: &RootMove| better.iter().any(|line| line.moves[0] == root_move.mv);
+    /// Leaves out the first moves of these lines, any that is no candidate once there is a line, and
+    /// of the rest all but the best ranked. Returns whether a move is left.
+    pub fn exclude(&mut self, better: &[Variation], candidates: &[Move]) -> bool {
+        let is_narrowed = !better.is_empty() && !candidates.is_empty();
+        let is_taken = |root_move: &RootMove| {
+            better.iter().any(|line| line.moves[0] == root_move.mv)
+                || is_narrowed && !candidates.contains(&root_move.mv)
+        };
         let best_rank =
             self.moves.iter().find(|root_move| !is_taken(root_move)).and_then(RootMove::rank);
         for root_move in &mut self.moves {
             root_move.is_left_out = is_taken(root_move) || root_move.rank() < best_rank;
         }
+        self.moves.iter().any(|root_move| !root_move.is_left_out)
     }
 
     fn ranked(&self, line: &Variation) -> Option<RankedMove> {

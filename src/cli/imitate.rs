@@ -1,0 +1,71 @@
+//! `caponier imitate`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::ensure;
+
+use super::progress::Progress;
+use crate::files;
+use crate::notation::pgn::PgnReader;
+use crate::training::imitation::{Accuracy, Imitation};
+
+/// Fit the weak levels' taste in moves to people's games, and rewrite its weights file
+///
+/// It learns from players with a rating, outside bullet, and from at most 20 games of each. Every
+/// fifth game is held out. It needs about 4 KB of memory a position. Rebuild afterwards to play with
+/// the new weights.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  caponier imitate rated.pgn && cargo build --release")]
+pub struct Arguments {
+    /// PGN files with WhiteElo and BlackElo tags
+    #[arg(required = true)]
+    games: Vec<PathBuf>,
+    /// The Rust source file to write
+    #[arg(short, long, value_name = "FILE", default_value = "src/levels/weights.rs")]
+    output: PathBuf,
+    /// Write the games that were held out to this PGN file
+    #[arg(long, value_name = "FILE")]
+    held_out: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub fn run(self) -> anyhow::Result<()> {
+        files::check_inputs(&self.games)?;
+        files::check_outputs([&self.output].into_iter().chain(&self.held_out), &self.games)?;
+        let (mut imitation, mut held_out) = (Imitation::new()?, String::new());
+        let (progress, mut skipped) = (Progress::new(None, "games"), 0);
+        for path in &self.games {
+            for game in PgnReader::open(path)?.warning(|warning| progress.warn(warning)) {
+                match &game {
+                    Ok(game) if imitation.add_game(game) => held_out += &format!("{game}\n"),
+                    Ok(_) => {}
+                    Err(error) => progress.warn(error),
+                }
+                skipped += u64::from(game.is_err());
+                progress.advance(game.is_ok().into(), String::new());
+            }
+        }
+        let games = progress.finish();
+        ensure!(
+            imitation.has_positions(),
+            "none of the {games} readable games has a rated player's move to learn from"
+        );
+        imitation.fit();
+        files::replace(&self.output, |out| out.write_all(imitation.source().as_bytes()))?;
+        if let Some(path) = &self.held_out {
+            files::replace(path, |out| out.write_all(held_out.as_bytes()))?;
+        }
+        ["Fitted", "Held out"].into_iter().zip(imitation.accuracies()).try_for_each(print)?;
+        ensure!(
+            skipped == 0,
+            "the weights are written, but without the {skipped} games that could not be read"
+        );
+        Ok(())
+    }
+}
+
+fn print((part, Accuracy { positions, matched, loss }): (&str, Accuracy)) -> io::Result<()> {
+    let percent = 100.0 * matched;
+    writeln!(io::stdout(), "{part}: {positions} positions, {percent:.1}% foretold, loss {loss:.3}")
+}

@@ -1,0 +1,36 @@
+//! The commonest mistake of all: not seeing what one enemy man can do, or that it can be taken.
+
+use rand::{Rng, RngExt};
+
+use super::situation::Situation;
+use crate::chess::{Bitboard, Game, Move, Piece, PieceKind, Square};
+
+/// Pawns and the king strike only beside them, and are overlooked this much as often as a piece.
+const SHORT_RANGE: f32 = 0.25;
+/// The man that has just moved draws the eye.
+const LAST_MOVER: f32 = 0.5;
+
+/// The enemy men that go unseen on this move, given the chance of that for an ordinary piece.
+pub fn overlooked_men(game: &Game, chance: f32, random: &mut impl Rng) -> Bitboard {
+    let share = |square: Square, piece: Piece| match piece.kind {
+        _ if piece.color == game.position().side_to_move() => 0.0,
+        PieceKind::Pawn | PieceKind::King => SHORT_RANGE,
+        _ if game.moves().last().is_some_and(|last| last.to() == square) => LAST_MOVER,
+        _ => 1.0,
+    };
+    let missed = game
+        .position()
+        .pieces()
+        .filter(|&(square, piece)| random.random::<f32>() < chance * share(square, piece));
+    missed.fold(Bitboard::EMPTY, |men, (square, _)| men | Bitboard::of(square))
+}
+
+/// These moves without the captures of overlooked men, unless that leaves none. Nobody misses a recapture.
+pub fn noticed_moves(moves: Vec<Move>, situation: &Situation) -> Vec<Move> {
+    let is_noticed = |mv: &Move| {
+        !situation.overlooked.contains(mv.to())
+            || situation.their_last.is_some_and(|last| last.is_capture() && last.to() == mv.to())
+    };
+    let noticed: Vec<_> = moves.iter().copied().filter(is_noticed).collect();
+    if noticed.is_empty() { moves } else { noticed }
+}
