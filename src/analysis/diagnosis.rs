@@ -17,6 +17,9 @@ const AGREEING_PERCENT: i32 = 70;
 const HAZE_PERCENT: i32 = 30;
 /// A gain of a pawn or two that takes longer than this depends on too many choices to be claimed.
 const PLAIN_PLIES: usize = 4;
+/// A larger gain may take this long, forced or not.
+const PLAIN_PLIES_FOR_A_PIECE: usize = 5;
+const MOVE_AND_REPLY: usize = 2;
 /// A fall of this many times the material has another cause, which is looked for first.
 const DWARFING_FACTOR: i32 = 4;
 /// A mate that takes longer than this is not what a person sees go wrong.
@@ -188,7 +191,7 @@ impl Case<'_> {
         // A man that is off the board already is not one that this move loses.
         let from_here = Ledger::of(self.position, &self.played.moves, !self.mover(), None);
         let lost = beyond(self.conceded(self.played), self.conceded(self.best)).filter(|gain| {
-            let is_taken_anyway = gain.plies <= 2 && !self.is_reply_avoidable();
+            let is_taken_anyway = gain.plies <= MOVE_AND_REPLY && !self.is_reply_avoidable();
             from_here.lasting_gain().is_some()
                 && !is_taken_anyway
                 && self.is_plain(gain, &after, answer)
@@ -217,7 +220,7 @@ impl Case<'_> {
         let is_forced = line.first().is_some_and(is_forcing)
             || !tactics_in(start, &line[..line.len().min(PLAIN_PLIES)]).is_empty();
         if size > 2 * exchange_value(Pawn) {
-            gain.plies <= PLAIN_PLIES + 1 || is_forced && !self.is_decided()
+            gain.plies <= PLAIN_PLIES_FOR_A_PIECE || is_forced && !self.is_decided()
         } else {
             is_forced && gain.plies <= PLAIN_PLIES && DWARFING_FACTOR * size >= self.fall()
         }

@@ -149,10 +149,7 @@ impl Build {
             note(format_args!("{} moves from {games} games", bytes.len() / 16));
             Ok(out.write_all(&bytes)?)
         })?;
-        ensure!(
-            skipped == 0,
-            "the book is written, but without the {skipped} games that could not be read"
-        );
+        ensure!(skipped == 0, "the book is written, but {skipped} of the games could not be read");
         Ok(())
     }
 }

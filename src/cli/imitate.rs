@@ -59,7 +59,7 @@ impl Arguments {
         ["Fitted", "Held out"].into_iter().zip(imitation.accuracies()).try_for_each(print)?;
         ensure!(
             skipped == 0,
-            "the weights are written, but without the {skipped} games that could not be read"
+            "the weights are written, but {skipped} of the games could not be read"
         );
         Ok(())
     }
