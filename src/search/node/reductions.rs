@@ -85,7 +85,9 @@ impl Parameters {
     /// The less hope that the evaluation and the table give of reaching alpha, the more is reduced.
     #[inline(always)]
     fn reduction_by_outlook(&self, node: &Node, assessment: &Assessment) -> Depth {
-        let cap = if assessment.in_check { 0 } else { self.lmr_shortfall_cap() };
+        // A side that is hunting the king has often given up material on purpose.
+        let is_eval_blind = assessment.in_check || assessment.is_hunting;
+        let cap = if is_eval_blind { 0 } else { self.lmr_shortfall_cap() };
         let shortfall = (node.alpha - assessment.evals.estimate).clamp(-cap / 2, cap);
         let mut amount = shortfall * self.lmr_shortfall() / 128;
         if let Some(Entry { result: Some((score, _)), depth, was_pv: true, .. }) = assessment.entry
