@@ -213,6 +213,8 @@ parameters! {
 
     hunt_decided_score = 400 in 0..=30000, step 140.0;
     hunt_check_relief = 2048 in 0..=4096, step 400.0;
+    /// How much more the late moves of the side whose king is cornered are reduced.
+    hunt_defence_reduction = 1024 in 0..=3072, step 300.0;
     hunt_few_replies = 3 in 0..=20, step 1.0;
     hunt_few_replies_extension = 512 in 0..=1024, step 100.0;
 

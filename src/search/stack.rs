@@ -12,7 +12,8 @@ pub struct Frame {
     /// The corrected static evaluation. There is none in check.
     pub eval: Option<Score>,
     pub in_check: bool,
-    /// The king of the side to move is short of squares, in a search that hunts kings.
+    /// The king of the side to move is short of squares, in a search that hunts kings. It is
+    /// never set past the horizon.
     pub is_cornered: bool,
     /// The move being searched from here, unless it is a pass.
     pub played: Option<MoveSlots>,
@@ -32,6 +33,7 @@ impl Frame {
     #[inline(always)]
     fn enter(&mut self, position: &Position) {
         self.in_check = position.in_check();
+        self.is_cornered = false;
         self.pawn_key = position.structure().group(0);
     }
 }

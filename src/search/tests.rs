@@ -78,6 +78,13 @@ fn a_mate_score_comes_with_its_whole_line() {
 }
 
 #[test]
+fn a_king_hunt_sees_a_quiet_mate_just_past_the_horizon() {
+    let limits = Limits { mate: Some(5), ..Limits::depth(1) };
+    let report = think(&game("6k1/pp3p1p/5PpQ/8/8/8/8/K7 b", ""), &limits);
+    assert_eq!(report.best().evaluation, Evaluation::Mate(-1));
+}
+
+#[test]
 fn mate_on_the_hundredth_half_move_wins_and_a_later_one_does_not() {
     let evaluation = |fen| think(&game(fen, ""), &Limits::depth(8)).best().evaluation;
     assert_eq!(evaluation("k7/8/1K6/8/8/8/8/7R w - - 99 90"), Evaluation::Mate(1));

@@ -35,6 +35,8 @@ pub struct Assessment {
     pub doubt: Doubt,
     /// The enemy king was cornered when it was last its turn.
     pub is_hunting: bool,
+    /// Our own king is cornered.
+    pub is_hunted: bool,
 }
 
 impl Entry {
@@ -129,6 +131,7 @@ impl Searcher<'_> {
             was_pv: K::PV || entry.is_some_and(|entry| entry.was_pv),
             threats,
             is_hunting: self.stack.frames[ply.back(1)].is_cornered,
+            is_hunted: self.stack.frames[ply].is_cornered,
             doubt: Doubt::of(&unrest, self.parameters),
         }
     }

@@ -70,7 +70,7 @@ impl Searcher<'_> {
         let fears_zugzwang = position.board().non_pawn_pieces(position.side_to_move()).is_empty();
         if just_passed
             || fears_zugzwang
-            || self.stack.frames[node.ply].is_cornered
+            || assessment.is_hunted
             || node.ply.count() < self.null_move_floor
         {
             return Ok(None);

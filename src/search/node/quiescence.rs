@@ -50,7 +50,8 @@ impl Searcher<'_> {
         Ok(score)
     }
 
-    /// Searches the noisy moves, or in check (where there are no `evals`) the evasions.
+    /// Searches the noisy moves, or in check (where there are no `evals`) the evasions. Where a king
+    /// hunt meets the horizon, it also tries the safe checks, since one of them may mate.
     #[inline(always)]
     fn search_captures<K: NodeKind>(
         &mut self,
@@ -61,17 +62,24 @@ impl Searcher<'_> {
     ) -> Searched<(Score, Option<Move>)> {
         let mut best = (evals.map_or(Score::mated_at(node.ply), |evals| evals.estimate), None);
         node.alpha = node.alpha.max(evals.map_or(-Score::INFINITE, |evals| evals.estimate));
-        let scope = if evals.is_some() { Scope::Noisy } else { Scope::All };
+        let tries_checks = evals.is_some() && self.stack.frames[node.ply.back(1)].is_cornered;
+        let scope = if evals.is_some() && !tries_checks { Scope::Noisy } else { Scope::All };
         let mut picker = MovePicker::new(scope, tt_move, None);
         let (threats, context) = (Threats::default(), self.context(node.ply));
         let mut searched = 0;
         while let Some(mv) = picker.next(&self.orderer(position, &threats, context)) {
+            let is_safe_check =
+                tries_checks && position.gives_direct_check(mv) && position.see_at_least(mv, 0);
+            if tries_checks && !mv.is_noisy() && !is_safe_check {
+                continue;
+            }
             // The later captures, like late moves, seldom do what the first could not.
             if searched >= self.parameters.quiescence_most_moves() && !best.0.is_loss() {
                 break;
             }
             self.prefetch(position, Some(mv));
-            if !best.0.is_loss() && self.parameters.is_hopeless(position, &node, evals, mv) {
+            let may_skip = !best.0.is_loss() && !is_safe_check;
+            if may_skip && self.parameters.is_hopeless(position, &node, evals, mv) {
                 continue;
             }
             searched += 1;
@@ -87,7 +95,7 @@ impl Searcher<'_> {
                 }
             }
             // One way out of check is enough to show that it is not mate.
-            if !best.0.is_loss() {
+            if evals.is_none() && !best.0.is_loss() {
                 picker.skip_quiet_moves();
             }
         }

@@ -73,6 +73,7 @@ impl Parameters {
             + when(!assessment.is_improving, self.lmr_not_improving())
             + when(assessment.tt_move.is_some_and(|mv| mv.is_noisy()), self.lmr_noisy_tt_move())
             + when(replies_cut > self.lmr_many_cutoffs(), self.lmr_easy_replies())
+            + when(assessment.is_hunted, self.hunt_defence_reduction())
             - when(K::PV, self.lmr_pv_relief())
             - when(assessment.was_pv, self.lmr_former_pv_relief())
             - when(child.in_check(), self.lmr_check_relief())

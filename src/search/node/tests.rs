@@ -36,6 +36,7 @@ fn standing_at(eval: i32) -> Assessment {
         threats: Default::default(),
         doubt: Doubt::of(&Unrest::default(), &RULES),
         is_hunting: false,
+        is_hunted: false,
     }
 }
 
@@ -152,6 +153,9 @@ fn a_move_is_reduced_more_where_the_evaluation_or_the_table_gives_no_hope() {
     assert!(reduction(standing_at(-200)) > reduction(standing_at(0)));
     let stored = |score| reduction(with_entry(0, score, Bound::Exact, 3));
     assert!(stored(-50) > stored(50));
+    assert!(
+        reduction(Assessment { is_hunted: true, ..standing_at(0) }) > reduction(standing_at(0))
+    );
 }
 
 #[test]
