@@ -190,6 +190,12 @@ fn a_man_that_was_just_taken_is_owed_and_not_lost_again() {
         reason_after(taken(PieceKind::Bishop, "f4"), fen, played, best),
         "fails to take back on f4"
     );
+    let fen = "4k3/pp3ppp/8/8/5n2/4P3/PP3PPP/2R3K1 w";
+    let (played, best) = (("h4 Ne6 a3 Ke7 b4", 150), ("Rc8+ Ke7 exf4 Kd7 Ra8", 700));
+    assert_eq!(
+        reason_after(taken(PieceKind::Bishop, "f4"), fen, played, best),
+        "fails to take back on f4"
+    );
     let fen = "1r1qk3/1p3p2/4p3/p2p4/3P1b1r/2P5/PPQ2P2/1K4RR w";
     let (played, best) = (("Rxh4 Qxh4 a4 Ke7", -370), ("Rg8+ Kd7 Rxd8+ Rxd8 Rxh4", -70));
     assert!(!reason_after(taken(PieceKind::Knight, "h4"), fen, played, best).contains("knight"));
