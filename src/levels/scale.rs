@@ -13,8 +13,8 @@ const SCALE: [Handicap; 8] = [
     Handicap { rating: 1100, nodes: 320.0, candidates: 8.0, oversight: 0.118, care: 0.45, sharpness: 3.6 },
     Handicap { rating: 1400, nodes: 650.0, candidates: 8.0, oversight: 0.04, care: 0.8, sharpness: 4.5 },
     Handicap { rating: 1700, nodes: 2000.0, candidates: 6.0, oversight: 0.012, care: 1.15, sharpness: 4.5 },
-    Handicap { rating: 2000, nodes: 7600.0, candidates: 4.0, oversight: 0.004, care: 1.6, sharpness: 4.5 },
-    Handicap { rating: 2400, nodes: 32_000.0, candidates: 2.0, oversight: 0.001, care: 3.2, sharpness: 4.5 },
+    Handicap { rating: 2000, nodes: 10_500.0, candidates: 3.6, oversight: 0.003, care: 1.8, sharpness: 4.5 },
+    Handicap { rating: 2400, nodes: 40_000.0, candidates: 2.0, oversight: 0.000_8, care: 3.5, sharpness: 4.5 },
     Handicap { rating: 3000, nodes: 1_500_000.0, candidates: 1.0, oversight: 0.000_01, care: 20.0, sharpness: 4.5 },
 ];
 
