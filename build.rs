@@ -1,5 +1,5 @@
-//! Finds the magic numbers, writes every attack table and Zobrist key as Rust source, and solves
-//! the endings of three men, so that nothing is pasted in or computed when the engine starts.
+//! Finds the magic numbers, writes every attack table and Zobrist key, and solves the endings of
+//! three men, so that nothing is pasted in or computed when the engine starts.
 
 #[path = "src/codegen/geometry.rs"]
 mod geometry;
@@ -27,7 +27,9 @@ fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=src/endgame/layout.rs");
     choose_network()?;
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
-    fs::write(out.join("attacks.rs"), step_tables() + &slider_tables())?;
+    let (magics, slider_attacks) = slider_tables();
+    fs::write(out.join("attacks.rs"), step_tables() + &magics)?;
+    fs::write(out.join("slider_attacks.bin"), slider_attacks)?;
     fs::write(out.join("endings.bin"), retrograde::tables())?;
     fs::write(out.join("zobrist.rs"), zobrist_keys())
 }
@@ -65,7 +67,8 @@ fn step_tables() -> String {
     .concat()
 }
 
-fn slider_tables() -> String {
+/// The magics as source, and the attack sets as bytes, since so many literals are slow to compile.
+fn slider_tables() -> (String, Vec<u8>) {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(MAGIC_SEED);
     let mut attacks = Vec::new();
     let mut source = String::new();
@@ -75,7 +78,7 @@ fn slider_tables() -> String {
     }
     // With a power-of-two length, a lookup can mask its index and needs no bounds check.
     attacks.resize(attacks.len().next_power_of_two(), 0);
-    source + &declare("SLIDER_ATTACKS", &format!("[u64; {}]", attacks.len()), attacks)
+    (source, attacks.into_iter().flat_map(u64::to_le_bytes).collect())
 }
 
 fn zobrist_keys() -> String {

@@ -13,11 +13,16 @@ struct Magic {
 
 include!(concat!(env!("OUT_DIR"), "/attacks.rs"));
 
+/// Little-endian. The cast fails to compile if `build.rs` writes another length.
+static SLIDER_ATTACKS: [u64; 1 << 17] =
+    bytemuck::must_cast(*include_bytes!(concat!(env!("OUT_DIR"), "/slider_attacks.bin")));
+
 impl Magic {
     #[inline(always)]
     fn attacks(&self, occupied: Bitboard) -> Bitboard {
         let hash = (occupied.0 & self.blockers).wrapping_mul(self.multiplier) >> self.shift;
-        Bitboard(SLIDER_ATTACKS[(self.offset + hash as usize) % SLIDER_ATTACKS.len()])
+        let slot = (self.offset + hash as usize) % SLIDER_ATTACKS.len();
+        Bitboard(u64::from_le(SLIDER_ATTACKS[slot]))
     }
 }
 

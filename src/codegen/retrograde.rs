@@ -26,7 +26,8 @@ impl Distances {
 }
 
 fn squares(set: u64) -> impl Iterator<Item = usize> {
-    (0..64).filter(move |square| set >> square & 1 != 0)
+    let remainders = std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)));
+    remainders.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
 fn placements() -> impl Iterator<Item = Placement> {
@@ -41,7 +42,7 @@ fn placements() -> impl Iterator<Item = Placement> {
 struct Ending {
     man: Man,
     king_steps: Vec<u64>,
-    /// By the squares of the man and of its king, which is all that can block it.
+    /// By the squares of the man and of a king that may block it.
     attacks: Vec<u64>,
 }
 
@@ -101,27 +102,23 @@ impl Ending {
                 squares(self.king_steps[at.strong_king])
                     .map(|strong_king| Placement { strong_king, ..before }),
             );
-            let could_come_from = |&man: &usize| {
-                let is_open =
-                    geometry::between(man, at.man) & (1 << at.strong_king | 1 << at.weak_king) == 0;
-                is_open && (self.man != Man::Pawn || with_pawn_moves)
-            };
-            found.extend(
-                squares(self.origins(at))
-                    .filter(could_come_from)
-                    .map(|man| Placement { man, ..before }),
-            );
+            if self.man != Man::Pawn || with_pawn_moves {
+                found.extend(squares(self.origins(at)).map(|man| Placement { man, ..before }));
+            }
         }
         found.retain(|&placement| self.is_legal(placement));
         found
     }
 
+    /// Where the man may have come from. Either king stops a slider, so both must let it pass.
     fn origins(&self, at: Placement) -> u64 {
-        match (self.man, at.man / 8) {
-            (Man::Pawn, 3) => 1 << (at.man - 8) | 1 << (at.man - 16),
-            (Man::Pawn, _) => 1 << (at.man - 8),
-            _ => self.attacks[at.man * 64 + at.strong_king],
+        if self.man != Man::Pawn {
+            let row = &self.attacks[at.man * 64..];
+            return row[at.strong_king] & row[at.weak_king];
         }
+        let behind = at.man - 8;
+        let may_have_leapt = at.man / 8 == 3 && behind != at.strong_king && behind != at.weak_king;
+        if may_have_leapt { 1 << behind | 1 << (behind - 8) } else { 1 << behind }
     }
 
     /// Works back one ply at a time from placements whose distance is given.
