@@ -33,13 +33,10 @@ def build(folder: Path, network: Path) -> Path:
     shutil.copytree(ROOT, tree, ignore=shutil.ignore_patterns(".git", "target", "node_modules"))
     # Cargo goes by dates, and must not take this tree for the one that it built last time.
     (tree / "build.rs").touch()
-    # Make hands these on to Cargo: a folder of its own, and less optimisation to save minutes.
-    cargo = [
-        f"CARGO_TARGET_DIR={ROOT / 'target' / 'openbench'}",
-        "CARGO_PROFILE_RELEASE_OPT_LEVEL=0",
-        "CARGO_PROFILE_RELEASE_LTO=off",
-        "CARGO_PROFILE_RELEASE_CODEGEN_UNITS=16",
-    ]
+    # To save minutes, nothing is optimised, and the dependencies are those that .ci/run has built.
+    (tree / ".cargo").mkdir()
+    shutil.copy(ROOT / ".ci/quick-release.toml", tree / ".cargo/config.toml")
+    cargo = [f"CARGO_BUILD_BUILD_DIR={ROOT / 'target'}", "CARGO_PROFILE_RELEASE_OPT_LEVEL=0"]
     settings = ["EXE=Worker-1a2b", f"EVALFILE={network}", "FEATURES=tune"]
     run("make", "-j", "-C", tree, *settings, *cargo)
     return tree / "Worker-1a2b"
