@@ -1,6 +1,8 @@
-//! Finds the magic numbers, writes every attack table and Zobrist key, and solves the endings of
-//! three men, so that nothing is pasted in or computed when the engine starts.
+//! Finds the magic numbers, writes every attack table and Zobrist key, and solves a few
+//! endings, so that nothing is pasted in or computed when the engine starts.
 
+#[path = "src/codegen/bitbase.rs"]
+mod bitbase;
 #[path = "src/codegen/geometry.rs"]
 mod geometry;
 #[path = "src/endgame/layout.rs"]
@@ -31,6 +33,7 @@ fn main() -> io::Result<()> {
     fs::write(out.join("attacks.rs"), step_tables() + &magics)?;
     fs::write(out.join("slider_attacks.bin"), slider_attacks)?;
     fs::write(out.join("endings.bin"), retrograde::tables())?;
+    fs::write(out.join("rook_knight.bin"), bitbase::rook_against_knight())?;
     fs::write(out.join("zobrist.rs"), zobrist_keys())
 }
 

@@ -27,6 +27,11 @@ fn set_of(squares: impl Iterator<Item = usize>) -> u64 {
     squares.fold(0, |set, square| set | 1 << square)
 }
 
+pub fn squares(set: u64) -> impl Iterator<Item = usize> {
+    let remainders = std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)));
+    remainders.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+}
+
 /// The squares one step away.
 pub fn leaps(square: usize, steps: &[Step]) -> u64 {
     set_of(steps.iter().filter_map(|&step| shifted(square, step)))

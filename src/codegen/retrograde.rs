@@ -2,7 +2,7 @@
 //!
 //! White has the extra man. A table holds the distance in plies plus one, or zero for a draw.
 
-use crate::geometry::{self, BISHOP_STEPS, KING_STEPS, PAWN_CAPTURES, ROOK_STEPS};
+use crate::geometry::{self, BISHOP_STEPS, KING_STEPS, PAWN_CAPTURES, ROOK_STEPS, squares};
 use crate::layout::{self, Placement};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,11 +23,6 @@ impl Distances {
     fn get(&self, at: Placement) -> Option<usize> {
         usize::from(self.0[full_index(at)]).checked_sub(1)
     }
-}
-
-fn squares(set: u64) -> impl Iterator<Item = usize> {
-    let remainders = std::iter::successors(Some(set), |rest| Some(rest & rest.wrapping_sub(1)));
-    remainders.take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
 }
 
 fn placements() -> impl Iterator<Item = Placement> {

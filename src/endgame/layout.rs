@@ -35,3 +35,30 @@ pub fn index(table: Table, at: Placement) -> usize {
         * 64
         + weak_king
 }
+
+/// Rook against knight, but for the knight's king. `king` is the rook's.
+#[derive(Clone, Copy)]
+pub struct RookKnight {
+    pub king: usize,
+    pub rook: usize,
+    pub knight: usize,
+}
+
+/// The board is reflected to bring `king` into the quarter from a1 to d4.
+pub const ROOK_KNIGHT_SETS: usize = 16 * 64 * 64;
+
+impl RookKnight {
+    pub fn index(self) -> usize {
+        // As a square's number is changed by exclusive or: 7 mirrors the files, and 56 the ranks.
+        let reflection = (self.king >> 2 & 1) * 7 + (self.king >> 5) * 56;
+        let king = self.king ^ reflection;
+        ((king / 8 * 4 + king % 8) * 64 + (self.rook ^ reflection)) * 64
+            + (self.knight ^ reflection)
+    }
+
+    /// Turns the set that is stored at `index` back to this board.
+    pub fn reflect(self, set: u64) -> u64 {
+        let set = if self.king % 8 >= 4 { set.reverse_bits().swap_bytes() } else { set };
+        if self.king / 8 >= 4 { set.swap_bytes() } else { set }
+    }
+}

@@ -1,10 +1,10 @@
-//! Endings that are known and not searched: the textbooks' rules, the built-in tables for three
-//! men, and Syzygy.
+//! Endings that are known and not searched: the textbooks' rules, the built-in tables, and Syzygy.
 
 pub mod built_in;
 mod draws;
 mod layout;
 mod ranking;
+mod rook_knight;
 pub mod rules;
 mod syzygy;
 mod verdict;

@@ -18,7 +18,7 @@ pub fn may_apply(board: &Board) -> bool {
 pub fn judge(position: &Position, estimate: impl FnOnce() -> Score) -> Score {
     let (board, us) = (position.board(), position.side_to_move());
     let applies = may_apply(board);
-    if applies && let Some(for_white) = known_win(board) {
+    if applies && let Some(for_white) = known_win(position) {
         return Score::estimate(for_white * us.sign());
     }
     let score = estimate();
@@ -142,9 +142,7 @@ mod tests {
                     || syzygy.tables.probe_dtz(&admitted).unwrap().ignore_rounding().0.abs() > 12;
                 let (name, is_exception, per_thousand) = match known_draw(position.board(), leader)
                 {
-                    _ if known_win(position.board())
-                        .is_some_and(|score| score * leader.sign() > 0) =>
-                    {
+                    _ if known_win(&position).is_some_and(|score| score * leader.sign() > 0) => {
                         ("won".into(), !wins, 20)
                     }
                     Some(draw) => (

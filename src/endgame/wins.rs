@@ -2,8 +2,9 @@
 //! down a lone piece. The score says that it is won, and rises as the loser is driven to the edge.
 
 use super::force;
+use super::rook_knight::rook_wins;
 use crate::chess::PieceKind::{Bishop, Knight, Pawn};
-use crate::chess::{Bitboard, Board, Color, PieceKind, Square, exchange_value};
+use crate::chess::{Bitboard, Board, Color, PieceKind, Position, Square, exchange_value};
 
 /// More than any ordinary advantage, so that the winner is glad to take the last defender.
 const WON: i32 = 3000;
@@ -18,15 +19,17 @@ const PER_STEP_TO_MATING_CORNER: i32 = 110;
 const PER_STEP_TO_KNIGHT: i32 = 8;
 
 /// The score for White, if one side has a known win.
-pub fn known_win(board: &Board) -> Option<i32> {
+pub fn known_win(position: &Position) -> Option<i32> {
+    let board = position.board();
     against_bare_king(board).or_else(|| {
         Color::ALL
             .into_iter()
-            .find_map(|strong| Some(against_lone_piece(board, strong)? * strong.sign()))
+            .find_map(|strong| Some(against_lone_piece(position, strong)? * strong.sign()))
     })
 }
 
-fn against_lone_piece(board: &Board, strong: Color) -> Option<i32> {
+fn against_lone_piece(position: &Position, strong: Color) -> Option<i32> {
+    let board = position.board();
     let defenders = board.men(!strong) & !board.all(PieceKind::King);
     let piece = defenders
         .first()
@@ -35,7 +38,8 @@ fn against_lone_piece(board: &Board, strong: Color) -> Option<i32> {
     // Against a queen, a perpetual check is too often the end of it.
     let is_won = has_heavy_piece
         && force(board, !strong) <= 5
-        && force(board, strong) - force(board, !strong) >= WINNING_LEAD;
+        && force(board, strong) - force(board, !strong) >= WINNING_LEAD
+        || rook_wins(board, strong, position.side_to_move());
     is_won.then(|| {
         let ranks: usize =
             board.all(Pawn).into_iter().map(|pawn| pawn.rank().relative_to(strong).index()).sum();
