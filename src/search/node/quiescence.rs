@@ -62,23 +62,21 @@ impl Searcher<'_> {
     ) -> Searched<(Score, Option<Move>)> {
         let mut best = (evals.map_or(Score::mated_at(node.ply), |evals| evals.estimate), None);
         node.alpha = node.alpha.max(evals.map_or(-Score::INFINITE, |evals| evals.estimate));
-        let tries_checks = evals.is_some() && self.stack.frames[node.ply.back(1)].is_cornered;
-        let scope = if evals.is_some() && !tries_checks { Scope::Noisy } else { Scope::All };
+        let scope = match evals {
+            None => Scope::All,
+            Some(_) if self.stack.frames[node.ply.back(1)].is_cornered => Scope::NoisyAndSafeChecks,
+            Some(_) => Scope::Noisy,
+        };
         let mut picker = MovePicker::new(scope, tt_move, None);
         let (threats, context) = (Threats::default(), self.context(node.ply));
         let mut searched = 0;
         while let Some(mv) = picker.next(&self.orderer(position, &threats, context)) {
-            let is_safe_check =
-                tries_checks && position.gives_direct_check(mv) && position.see_at_least(mv, 0);
-            if tries_checks && !mv.is_noisy() && !is_safe_check {
-                continue;
-            }
             // The later captures, like late moves, seldom do what the first could not.
             if searched >= self.parameters.quiescence_most_moves() && !best.0.is_loss() {
                 break;
             }
             self.prefetch(position, Some(mv));
-            let may_skip = !best.0.is_loss() && !is_safe_check;
+            let may_skip = !best.0.is_loss() && !scope.wants_as_check(position, mv);
             if may_skip && self.parameters.is_hopeless(position, &node, evals, mv) {
                 continue;
             }

@@ -25,6 +25,22 @@ enum Stage {
 pub enum Scope {
     All,
     Noisy,
+    NoisyAndSafeChecks,
+}
+
+impl Scope {
+    /// Whether `mv` is wanted because it is a check that loses no material.
+    #[inline(always)]
+    pub fn wants_as_check(self, position: &Position, mv: Move) -> bool {
+        self == Scope::NoisyAndSafeChecks
+            && position.gives_direct_check(mv)
+            && position.see_at_least(mv, 0)
+    }
+
+    #[inline(always)]
+    fn includes(self, position: &Position, mv: Move) -> bool {
+        self == Scope::All || mv.is_noisy() || self.wants_as_check(position, mv)
+    }
 }
 
 /// What the order is based on.
@@ -38,14 +54,14 @@ pub struct Orderer<'a> {
 }
 
 pub struct MovePicker {
+    scope: Scope,
     stage: Stage,
     tt_move: Option<Move>,
     killer: Option<Move>,
     wants_quiet: bool,
-    /// Whether captures that lose material wait until after the quiet moves.
-    defers_bad_noisy: bool,
     /// The moves of the present stage.
     queue: MoveQueue,
+    /// Captures that lose material, which wait until after the quiet moves if any are in scope.
     deferred: MoveList,
     next_deferred: usize,
 }
@@ -55,11 +71,11 @@ impl MovePicker {
     #[inline(always)]
     pub fn new(scope: Scope, tt_move: Option<Move>, killer: Option<Move>) -> MovePicker {
         MovePicker {
+            scope,
             stage: Stage::TtMove,
-            tt_move: tt_move.filter(|mv| scope == Scope::All || mv.is_noisy()),
+            tt_move: tt_move.filter(|mv| scope != Scope::Noisy || mv.is_noisy()),
             killer: killer.filter(|_| killer != tt_move),
-            wants_quiet: scope == Scope::All,
-            defers_bad_noisy: scope == Scope::All,
+            wants_quiet: scope != Scope::Noisy,
             queue: MoveQueue::new(),
             deferred: MoveList::new(),
             next_deferred: 0,
@@ -76,7 +92,7 @@ impl MovePicker {
     pub fn next(&mut self, orderer: &Orderer) -> Option<Move> {
         loop {
             let mv = self.next_pseudo_legal(orderer)?;
-            if orderer.position.is_safe(mv) {
+            if orderer.position.is_safe(mv) && self.scope.includes(orderer.position, mv) {
                 return Some(mv);
             }
         }
@@ -134,7 +150,7 @@ impl MovePicker {
     fn best_good_noisy(&mut self, orderer: &Orderer) -> Option<Move> {
         loop {
             let mv = self.take_best(orderer)?;
-            if !self.defers_bad_noisy || is_promising(mv, orderer) {
+            if self.scope == Scope::Noisy || is_promising(mv, orderer) {
                 return Some(mv);
             }
             self.deferred.push(mv);
@@ -220,8 +236,14 @@ mod tests {
     use super::*;
     use crate::chess::testing::random_plies;
 
+    fn sorted(moves: impl Iterator<Item = Move>) -> Vec<u16> {
+        let mut codes: Vec<_> = moves.map(Move::code).collect();
+        codes.sort_unstable();
+        codes
+    }
+
     #[test]
-    fn every_legal_move_comes_exactly_once_whatever_the_hints() {
+    fn every_legal_move_in_scope_comes_exactly_once_whatever_the_hints() {
         let history = bytemuck::zeroed_box::<History>();
         let mut stale = [None; 2];
         for (position, played) in random_plies(30) {
@@ -235,17 +257,24 @@ mod tests {
                 context: Context::NONE,
                 level: Level::new(),
             };
-            let mut legal: Vec<_> = position.legal_moves().into_iter().map(Move::code).collect();
-            legal.sort_unstable();
-            for (tt_move, killer) in
-                [(Some(played), stale[0]), (stale[0], Some(played)), (Some(played), Some(played))]
-            {
-                let mut picker =
-                    MovePicker::new(Scope::All, tt_move, killer.filter(|mv| !mv.is_noisy()));
-                let mut picked: Vec<_> =
-                    std::iter::from_fn(|| picker.next(&orderer)).map(Move::code).collect();
-                picked.sort_unstable();
-                assert_eq!(picked, legal, "{position:?}");
+            let is_safe_check =
+                |mv| position.gives_direct_check(mv) && position.see_at_least(mv, 0);
+            let legal = |is_wanted: &dyn Fn(Move) -> bool| {
+                sorted(position.legal_moves().into_iter().filter(|&mv| is_wanted(mv)))
+            };
+            for (scope, wanted) in [
+                (Scope::All, legal(&|_| true)),
+                (Scope::Noisy, legal(&|mv| mv.is_noisy())),
+                (Scope::NoisyAndSafeChecks, legal(&|mv| mv.is_noisy() || is_safe_check(mv))),
+            ] {
+                let played = Some(played);
+                for (tt_move, killer) in [(played, stale[0]), (stale[0], played), (played, played)]
+                {
+                    let mut picker =
+                        MovePicker::new(scope, tt_move, killer.filter(|mv| !mv.is_noisy()));
+                    let picked = sorted(std::iter::from_fn(|| picker.next(&orderer)));
+                    assert_eq!(picked, wanted, "{position:?}");
+                }
             }
             stale = [stale[1], Some(played)];
         }
