@@ -32,8 +32,8 @@ const MIX: Mix = Mix { chess960: 0.15, endings: 0.08, played_out: 0.1 };
 const MATCH_PACE: Pace = Pace::Nodes(2500);
 /// However short a round is, it plays enough games to hold one out.
 const FEWEST_POSITIONS: u64 = 2000;
-/// Fewer positions than this get a second pass. More passes would learn the games by heart.
-const ONE_PASS_POSITIONS: usize = 30_000_000;
+/// Fewer positions than this get a second pass, which then costs no more than one over the usual window.
+const ONE_PASS_POSITIONS: usize = 50_000_000;
 
 fn recipe(positions: usize) -> Recipe {
     Recipe {
