@@ -76,7 +76,7 @@ impl Searcher<'_> {
                 break;
             }
             self.prefetch(position, Some(mv));
-            let may_skip = !best.0.is_loss() && !scope.wants_as_check(position, mv);
+            let may_skip = !best.0.is_loss() && !scope.picked_as_check(position, mv);
             if may_skip && self.parameters.is_hopeless(position, &node, evals, mv) {
                 continue;
             }

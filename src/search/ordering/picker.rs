@@ -29,9 +29,20 @@ pub enum Scope {
 }
 
 impl Scope {
+    /// Whether `mv`, which the picker has handed out, is a safe check that this scope asks for.
+    /// A quiet move was tested before it was handed out.
+    #[inline(always)]
+    pub fn picked_as_check(self, position: &Position, mv: Move) -> bool {
+        if mv.is_noisy() {
+            self.wants_as_check(position, mv)
+        } else {
+            self == Scope::NoisyAndSafeChecks
+        }
+    }
+
     /// Whether `mv` is wanted because it is a check that loses no material.
     #[inline(always)]
-    pub fn wants_as_check(self, position: &Position, mv: Move) -> bool {
+    fn wants_as_check(self, position: &Position, mv: Move) -> bool {
         self == Scope::NoisyAndSafeChecks
             && position.gives_direct_check(mv)
             && position.see_at_least(mv, 0)
