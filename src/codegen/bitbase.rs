@@ -6,6 +6,7 @@ use crate::layout::{ROOK_KNIGHT_SETS, RookKnight};
 
 const NOT_A: u64 = !0x0101_0101_0101_0101;
 const NOT_H: u64 = !0x8080_8080_8080_8080;
+const A1_TO_D4: u64 = 0x0f0f_0f0f;
 
 /// Every set is of squares for the knight's king, and is indexed by `RookKnight::index`.
 struct Solver {
@@ -22,6 +23,15 @@ struct Solver {
 fn around(set: u64) -> u64 {
     let beside = set << 1 & NOT_A | set >> 1 & NOT_H;
     beside | (beside | set) << 8 | (beside | set) >> 8
+}
+
+/// The placements that need no reflection, with each man on a square of its own.
+fn stored_placements() -> impl Iterator<Item = RookKnight> {
+    squares(A1_TO_D4).flat_map(|king| {
+        squares(!(1 << king)).flat_map(move |rook| {
+            squares(!(1 << king | 1 << rook)).map(move |knight| RookKnight { king, rook, knight })
+        })
+    })
 }
 
 fn look_up(table: &[u64], at: RookKnight) -> u64 {
@@ -99,15 +109,12 @@ impl Solver {
     /// Returns whether it learned anything.
     fn sweep(&mut self) -> bool {
         let mut has_changed = false;
-        for index in 0..ROOK_KNIGHT_SETS {
-            let (quarter, rook, knight) = (index >> 12, index >> 6 & 63, index & 63);
-            let at = RookKnight { king: quarter / 4 * 8 + quarter % 4, rook, knight };
-            if at.king != at.rook && at.king != at.knight && at.rook != at.knight {
-                let before = (self.won[index], self.lost[index]);
-                self.won[index] = self.wins(at);
-                self.lost[index] = self.losses(at);
-                has_changed |= before != (self.won[index], self.lost[index]);
-            }
+        for at in stored_placements() {
+            let index = at.index();
+            let before = (self.won[index], self.lost[index]);
+            self.won[index] = self.wins(at);
+            self.lost[index] = self.losses(at);
+            has_changed |= before != (self.won[index], self.lost[index]);
         }
         has_changed
     }
