@@ -133,6 +133,8 @@ parameters! {
     late_move_improving_growth = 124 in 20..=300, step 24.0;
     /// For each 1024 points of history.
     late_move_history_relief = 17 in 0..=100, step 10.0;
+    /// A move that scores this far below the evaluation is taken for a blunder.
+    late_move_blunder_margin = 60 in 0..=30000, step 20.0;
     futility_max_depth = 8 in 0..=16, step 2.0;
     futility_base = 46 in 0..=300, step 30.0;
     futility_margin = 64 in 20..=250, step 24.0;
@@ -156,6 +158,8 @@ parameters! {
     quiescence_shortfall_share = 13 in 0..=150, step 24.0;
     quiescence_see_margin = 35 in 0..=2000, step 25.0;
     quiescence_most_moves = 3 in 1..=64, step 1.0;
+    /// In check, quiet moves are tried until this many moves have been.
+    quiescence_evasions = 2 in 1..=64, step 1.0;
 
     iir_min_depth = 3 in 1..=128, step 1.0;
     iir_reduction = 864 in 0..=2048, step 200.0;

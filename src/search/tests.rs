@@ -44,6 +44,14 @@ fn at_depth_one_the_queen_does_not_take_a_defended_piece() {
 }
 
 #[test]
+fn a_check_at_the_horizon_is_not_met_by_giving_a_piece_away() {
+    for behind in ["1q4k1/5p2/6n1/6P1/1P2Q3/8/4PK2/7R b", "3n4/7k/6p1/3Q1p2/2B4q/1P6/5P2/4K3 b"] {
+        let score = think(&game(behind, ""), &Limits::depth(1)).best().score;
+        assert!(score.0 < 150, "{behind}: {score:?}");
+    }
+}
+
+#[test]
 fn pawns_are_not_thrown_away_to_delay_a_certain_loss() {
     // The bishop is shut in and the king will take it. Checks put that off, at a pawn each.
     let doomed = game("6b1/Bkp2pp1/1p5p/P7/8/8/1P3PPP/6K1 w", "");

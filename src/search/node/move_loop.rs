@@ -70,7 +70,8 @@ impl Searcher<'_> {
             let candidate = Candidate { slots, number, history, is_killer: Some(mv) == killer };
             // Until one move is known not to lose, skipping any could claim a false mate.
             if !K::ROOT && !best.score.is_loss() {
-                let verdict = self.parameters.judge_move(position, &node, assessment, &candidate);
+                let verdict =
+                    self.parameters.judge_move(position, &node, assessment, &candidate, best.score);
                 if verdict == Verdict::SkipQuietMoves {
                     picker.skip_quiet_moves();
                 }

@@ -4,6 +4,7 @@ use super::Node;
 use super::assessment::Assessment;
 use super::move_loop::Candidate;
 use crate::chess::{Move, Position};
+use crate::score::Score;
 use crate::search::Parameters;
 
 /// What to do with a move.
@@ -16,6 +17,7 @@ pub enum Verdict {
 }
 
 impl Parameters {
+    /// The node's earlier moves have scored at most `best`.
     #[inline(always)]
     pub fn judge_move(
         &self,
@@ -23,6 +25,7 @@ impl Parameters {
         node: &Node,
         assessment: &Assessment,
         candidate: &Candidate,
+        best: Score,
     ) -> Verdict {
         let (mv, plies) = (candidate.slots.mv, node.depth.plies());
         if position.board().non_pawn_pieces(position.side_to_move()).is_empty() {
@@ -41,7 +44,9 @@ impl Parameters {
         } else if position.gives_direct_check(mv) {
             // A check may be a sacrifice that mates, and against a cornered king it often is.
             self.see_check_margin() * plies + assessment.doubt.margin()
-        } else if self.late_move_prunes(plies, assessment, candidate) {
+        } else if self.late_move_prunes(plies, assessment, candidate)
+            && !self.is_blunder(assessment, best)
+        {
             return skip_the_rest;
         } else {
             // The remaining rules go by the depth that the move would really be searched to.
@@ -74,6 +79,13 @@ impl Parameters {
         let enough =
             base + growth * plies * plies + candidate.by_history(self.late_move_history_relief());
         plies <= self.late_move_max_depth() && 100 * candidate.number > enough
+    }
+
+    /// While every move so far is one, the order has failed and says nothing of the rest. To stop there
+    /// would score the node as if a piece had to be lost.
+    #[inline(always)]
+    fn is_blunder(&self, assessment: &Assessment, score: Score) -> bool {
+        !assessment.in_check && score < assessment.evals.corrected - self.late_move_blunder_margin()
     }
 
     /// Futility pruning (FP): a quiet move will not gain enough to reach alpha.

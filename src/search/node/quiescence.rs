@@ -68,7 +68,12 @@ impl Searcher<'_> {
             Some(_) => Scope::Noisy,
         };
         let mut picker = MovePicker::new(scope, tt_move, None);
-        let (threats, context) = (Threats::default(), self.context(node.ply));
+        // Only a few evasions are tried, so a block that gives a piece away must not come first.
+        let threats = match evals {
+            None => Threats::against(position, position.side_to_move()),
+            Some(_) => Threats::default(),
+        };
+        let context = self.context(node.ply);
         let mut searched = 0;
         while let Some(mv) = picker.next(&self.orderer(position, &threats, context)) {
             // The later captures, like late moves, seldom do what the first could not.
@@ -92,8 +97,9 @@ impl Searcher<'_> {
                     break;
                 }
             }
-            // One way out of check is enough to show that it is not mate.
-            if evals.is_none() && !best.0.is_loss() {
+            // One way out of check shows that it is not mate, and another what it really costs.
+            let has_evaded = searched >= self.parameters.quiescence_evasions() && !best.0.is_loss();
+            if evals.is_none() && has_evaded {
                 picker.skip_quiet_moves();
             }
         }

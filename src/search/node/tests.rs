@@ -94,6 +94,7 @@ fn each_rule_skips_its_own_kind_of_move() {
             &node(2),
             &standing_at(eval),
             &candidate(&start, name, number, history),
+            Score(eval),
         )
     };
     assert_eq!(verdict("a2a3", 2, 0, 0), Verdict::Search);
@@ -106,10 +107,21 @@ fn each_rule_skips_its_own_kind_of_move() {
 }
 
 #[test]
+fn a_late_move_is_searched_while_all_before_it_were_blunders() {
+    let start = position(FEN);
+    let late = candidate(&start, "a2a3", 30, 0);
+    let verdict = |best| RULES.judge_move(&start, &node(2), &standing_at(0), &late, Score(best));
+    assert_eq!([verdict(-5), verdict(-900)], [Verdict::SkipQuietMoves, Verdict::Search]);
+}
+
+#[test]
 fn no_move_is_pruned_in_a_pawn_ending() {
     let pawns = position("4k3/p7/8/8/8/8/P7/4K3 w");
     let hopeless = candidate(&pawns, "a2a3", 30, -25_000);
-    assert_eq!(RULES.judge_move(&pawns, &node(1), &standing_at(-900), &hopeless), Verdict::Search);
+    assert_eq!(
+        RULES.judge_move(&pawns, &node(1), &standing_at(-900), &hopeless, Score(-900)),
+        Verdict::Search
+    );
 }
 
 #[test]
