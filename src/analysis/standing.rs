@@ -4,7 +4,7 @@ use crate::chess::Color;
 use crate::engine::{Chances, Evaluation, Line};
 
 /// As `tests/peers/reviews.py curve` fits it to the results of real games.
-const CENTIPAWNS_FOR_THREE_IN_FOUR: f64 = 345.0;
+const CENTIPAWNS_FOR_THREE_IN_FOUR: f64 = 360.0;
 
 /// An evaluation and its chances, both from White's side.
 #[derive(Clone, Copy, Debug, PartialEq)]
