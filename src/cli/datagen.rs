@@ -1,12 +1,14 @@
 //! `caponier datagen`
 
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use super::progress::Progress;
 use super::{arguments, note};
+use crate::chess::Key;
 use crate::files;
-use crate::training::datafile::DataWriter;
+use crate::training::datafile::{self, DataWriter};
 use crate::training::datagen::{Datagen, HASH_MEGABYTES, Mix};
 
 /// Play games against itself and append them to a file, for `tune` and `train`
@@ -26,7 +28,7 @@ pub struct Arguments {
     /// Games to play at once
     #[arg(long, value_name = "N", default_value_t = arguments::all_cores(), value_parser = arguments::thread_count())]
     threads: usize,
-    /// The same seed plays the same games [default: a random one]
+    /// The same seed plays the same games, less those that the file has [default: a random one]
     #[arg(long)]
     seed: Option<u64>,
     /// The share of games that start from double Chess960
@@ -58,6 +60,7 @@ impl Arguments {
                 endings: self.endings,
                 played_out: self.played_out,
             },
+            used_starts: self.used_starts(),
         };
         note(format_args!("Seed {}", datagen.seed));
         let progress = Progress::new(self.positions, "positions");
@@ -68,5 +71,18 @@ impl Arguments {
         })?;
         note(format_args!("Added {} positions to {}", progress.finish(), self.output.display()));
         Ok(())
+    }
+
+    /// A seed that was given may have been given before.
+    fn used_starts(&self) -> HashSet<Key> {
+        let mut starts = HashSet::new();
+        if self.seed.is_some() && self.output.is_file() {
+            // A file that holds only the torn beginning of one game has nothing to repeat.
+            let _ = datafile::read(&self.output, |game| {
+                starts.insert(game.start.key());
+                Ok(())
+            });
+        }
+        starts
     }
 }

@@ -7,7 +7,7 @@ use anyhow::ensure;
 use super::note;
 use super::progress::Progress;
 use crate::eval::classical;
-use crate::eval::nnue::Network;
+use crate::eval::nnue::{Fingerprint, Network};
 use crate::files;
 use crate::notation::pgn::PgnReader;
 use crate::score::WinModel;
@@ -53,19 +53,20 @@ impl Arguments {
         Ok(())
     }
 
-    fn win_model(&self) -> anyhow::Result<WinModel> {
+    fn teacher(&self) -> anyhow::Result<(Fingerprint, WinModel)> {
         if self.classical {
-            return Ok(classical::WIN_MODEL);
+            return Ok((Fingerprint::CLASSICAL, classical::WIN_MODEL));
         }
-        Ok(Network::load_or_embedded(self.network.as_deref())?.win_model)
+        let network = Network::load_or_embedded(self.network.as_deref())?;
+        Ok((network.fingerprint(), network.win_model))
     }
 
     fn add_to(&self, target: &Path) -> anyhow::Result<Tally> {
-        let (model, output) = (self.win_model()?, DataWriter::append_to(target)?);
+        let ((teacher, model), output) = (self.teacher()?, DataWriter::append_to(target)?);
         let (mut tally, progress) = (Tally::default(), Progress::new(None, "games"));
         for path in &self.import {
             for game in PgnReader::open(path)?.warning(|warning| progress.warn(warning)) {
-                match game.map(|game| records_of(&game, &model)) {
+                match game.map(|game| records_of(&game, teacher, &model)) {
                     Ok(records) if records.is_empty() => tally.useless += 1,
                     Ok(records) => {
                         records.iter().try_for_each(|record| output.write(record))?;

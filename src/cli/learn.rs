@@ -10,7 +10,7 @@ use super::{arguments, note, shape};
 use crate::eval::nnue::Network;
 use crate::training::learning::{self, Folder, Learner, Observer, Schedule, Stage};
 
-/// Improve the network unattended: self-play, training, a match for promotion, and again
+/// Improve the network unattended: self-play, training on those games, and again
 ///
 /// The best network so far is always FOLDER/best.nnue, and the rounds are in FOLDER/rounds.txt and
 /// rounds.svg. Files of games that are put into FOLDER/games join the next training. It may be killed
@@ -26,16 +26,13 @@ pub struct Arguments {
     #[arg(long, value_name = "H", value_parser = arguments::above_zero)]
     hours: f64,
     /// Minutes of self-play in a round
-    #[arg(long, value_name = "M", default_value_t = 20.0, value_parser = arguments::above_zero)]
+    #[arg(long, value_name = "M", default_value_t = 10.0, value_parser = arguments::above_zero)]
     minutes: f64,
-    /// In self-play, start no new iteration after this many nodes
-    #[arg(long, value_name = "N", default_value_t = 400, value_parser = arguments::positive())]
-    nodes: u64,
-    /// Train on the latest files of games, until they hold this many positions
-    #[arg(long, value_name = "N", default_value_t = 100_000_000, value_parser = arguments::positive())]
-    window: u64,
-    /// Games in a round's match, rounded up to whole pairs
-    #[arg(long, value_name = "N", default_value_t = 600, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    /// In self-play, start no new iteration after this many nodes [default: as suits the network]
+    #[arg(long, value_name = "N", value_parser = arguments::positive())]
+    nodes: Option<u64>,
+    /// Games in the match that guards against a decline every two hours
+    #[arg(long, value_name = "N", default_value_t = 1000, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     games: u32,
     /// The network that a fresh folder starts from [default: the built-in one]
     #[arg(long, value_name = "FILE")]
@@ -58,7 +55,6 @@ impl Arguments {
             },
             architecture: self.shape.applied_to(Network::load(&folder.best())?.architecture)?,
             nodes: self.nodes,
-            window: self.window.try_into().unwrap_or(usize::MAX),
             threads: self.threads,
             program: std::env::current_exe()
                 .context("cannot find this program, to play the matches")?,

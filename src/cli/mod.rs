@@ -26,6 +26,7 @@ mod suite;
 mod train;
 mod tune;
 mod wdl;
+mod yardstick;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -70,6 +71,7 @@ enum Command {
     Imitate(imitate::Arguments),
     Train(train::Arguments),
     Wdl(wdl::Arguments),
+    Yardstick(yardstick::Arguments),
     Genfens(genfens::Arguments),
     Spsa(spsa::Arguments),
     Completions(completions::Arguments),
@@ -107,6 +109,7 @@ impl Command {
             Command::Imitate(arguments) => arguments.run(),
             Command::Train(arguments) => arguments.run(),
             Command::Wdl(arguments) => arguments.run(),
+            Command::Yardstick(arguments) => arguments.run(),
             Command::Genfens(arguments) => arguments.run(),
             Command::Spsa(arguments) => arguments.run(),
             Command::Completions(arguments) => arguments.run(),

@@ -10,17 +10,18 @@ use super::progress::Progress;
 use super::{arguments, data, note, shape};
 use crate::eval::nnue::{Architecture, Network};
 use crate::files::{self, Lock};
-use crate::training::trainer::{Dataset, Model, Origin, Recipe, Trainer, Workspace};
+use crate::training::trainer::{Dataset, Model, Origin, Start, Trainer, TrainingConfig, Workspace};
 use crate::training::win_fit::Outcomes;
 
 /// Train a network on self-play games
 ///
+/// Settings that are not given are chosen by how much the starting network has learned from.
 /// After each epoch it writes OUTPUT.checkpoint and the loss curve OUTPUT.svg. If the checkpoint
 /// is there, the same command goes on from it. The checkpoint is removed once the network is written.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   caponier train games.cpg -o new.nnue
-  caponier train *.cpg -o next.nnue --warm-start --epochs 2 --rate 0.001 --width 512")]
+  caponier train *.cpg -o next.nnue --warm-start")]
 pub struct Arguments {
     /// Files written by `datagen`
     #[arg(required = true)]
@@ -32,32 +33,29 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     warm_start: Option<Option<PathBuf>>,
     /// Passes over the data
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=10_000))]
-    epochs: u32,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    epochs: Option<u32>,
     /// Positions in each step
-    #[arg(long, value_name = "N", default_value_t = 8192, value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
-    batch: u32,
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
+    batch: Option<u32>,
     /// The learning rate at the start
-    #[arg(long, default_value_t = 0.003, value_parser = arguments::fraction)]
-    rate: f64,
+    #[arg(long, value_parser = arguments::fraction)]
+    rate: Option<f64>,
     /// Weight decay
-    #[arg(long, default_value_t = 0.03, value_parser = arguments::fraction)]
-    decay: f64,
+    #[arg(long, value_parser = arguments::fraction)]
+    decay: Option<f64>,
     /// How much the game's result counts in the target, beside the search's score
-    #[arg(long, value_name = "SHARE", default_value_t = 0.1, value_parser = arguments::fraction)]
-    result_weight: f64,
-    /// The same with eight men or fewer [default: as --result-weight]
     #[arg(long, value_name = "SHARE", value_parser = arguments::fraction)]
-    ending_result_weight: Option<f64>,
+    result_weight: Option<f64>,
     /// How much the scores of the following moves count in the target
-    #[arg(long, value_name = "SHARE", default_value_t = 0.5, value_parser = arguments::fraction)]
-    lookahead: f64,
+    #[arg(long, value_name = "SHARE", value_parser = arguments::fraction)]
+    lookahead: Option<f64>,
     /// How strongly a piece's weights are drawn to those on the next squares; fewer games need more
-    #[arg(long, default_value_t = 0.04, value_parser = arguments::fraction)]
-    smoothing: f64,
+    #[arg(long, value_parser = arguments::fraction)]
+    smoothing: Option<f64>,
     /// Chooses the first weights and the order of the positions
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
+    #[arg(long)]
+    seed: Option<u64>,
     /// Threads to train with
     #[arg(long, value_name = "N", default_value_t = arguments::all_cores(), value_parser = arguments::thread_count())]
     threads: usize,
@@ -87,17 +85,11 @@ impl Arguments {
         for path in &self.files {
             data::warn_of_damage(path, &data.add_file(path, |game| outcomes.add_game(game))?);
         }
-        let origin = Origin { data: data.checksum(), start: start.as_ref().map(Network::checksum) };
-        let mut trainer = match start {
-            _ if self.checkpoint().exists() => self.resume(origin, architecture)?,
-            Some(start) => Trainer::new(
-                self.recipe(),
-                Some(origin),
-                Model::from_network(&start, architecture, self.seed)?,
-            )?,
-            None => {
-                Trainer::new(self.recipe(), Some(origin), Model::random(architecture, self.seed)?)?
-            }
+        let origin = Origin { data: data.checksum(), start: self.start(start.as_ref()) };
+        let mut trainer = if self.checkpoint().exists() {
+            self.resume(origin, architecture)?
+        } else {
+            self.begin(origin, architecture, start.as_ref())?
         };
         let mut space = trainer.workspace(&data, self.threads)?;
         let ((training, held_out), epoch) = (data.sizes(), trainer.losses.len() + 1);
@@ -106,7 +98,12 @@ impl Arguments {
         ));
         self.train(&mut trainer, &mut space, training)?;
 
-        let network = trainer.model.to_network(outcomes.fit());
+        let network = match &start {
+            Some(start) => trainer.successor_of(start, &mut space)?,
+            None => {
+                Network { experience: training as u64, ..trainer.model.to_network(outcomes.fit()) }
+            }
+        };
         network.check_ranges().context("the trained network cannot be used")?;
         network.save(&self.output)?;
         std::fs::remove_file(self.checkpoint()).map_err(files::naming(&self.checkpoint()))?;
@@ -130,18 +127,42 @@ impl Arguments {
         self.output.with_added_extension("svg")
     }
 
-    fn recipe(&self) -> Recipe {
-        Recipe {
-            epochs: self.epochs,
-            batch: self.batch as usize,
-            rate: self.rate as f32,
-            decay: self.decay as f32,
-            result_weight: self.result_weight as f32,
-            ending_result_weight: self.ending_result_weight.map(|weight| weight as f32),
-            lookahead: self.lookahead as f32,
-            smoothing: self.smoothing as f32,
-            seed: self.seed,
+    fn start(&self, network: Option<&Network>) -> Start {
+        match network {
+            None => Start::Nothing,
+            Some(_) if self.warm_start == Some(None) => Start::BuiltIn,
+            Some(network) => Start::of(network),
         }
+    }
+
+    /// `base`, with the settings that were given in place of its own.
+    fn config(&self, base: &TrainingConfig) -> TrainingConfig {
+        let or = |given: Option<f64>, base: f32| given.map_or(base, |given| given as f32);
+        TrainingConfig {
+            epochs: self.epochs.unwrap_or(base.epochs),
+            batch: self.batch.map_or(base.batch, |batch| batch as usize),
+            rate: or(self.rate, base.rate),
+            decay: or(self.decay, base.decay),
+            result_weight: or(self.result_weight, base.result_weight),
+            lookahead: or(self.lookahead, base.lookahead),
+            smoothing: or(self.smoothing, base.smoothing),
+            seed: self.seed.unwrap_or(base.seed),
+        }
+    }
+
+    fn begin(
+        &self,
+        origin: Origin,
+        architecture: Architecture,
+        start: Option<&Network>,
+    ) -> io::Result<Trainer> {
+        let config =
+            self.config(&TrainingConfig::suited_to(start.map_or(0, |start| start.experience)));
+        let model = match start {
+            Some(start) => Model::from_network(start, architecture, config.seed)?,
+            None => Model::random(architecture, config.seed)?,
+        };
+        Trainer::new(config, Some(origin), model)
     }
 
     /// The run in the checkpoint, if it is the one that was asked for.
@@ -149,12 +170,16 @@ impl Arguments {
         let trainer = Trainer::load(&self.checkpoint())?;
         let shape = trainer.model.architecture;
         let difference = match trainer.origin {
-            _ if trainer.recipe != self.recipe() => format!("other settings: {:?}", trainer.recipe),
+            _ if trainer.config != self.config(&trainer.config) => {
+                format!("other settings: {:?}", trainer.config)
+            }
             Some(saved) if saved.data != origin.data => "other games".to_owned(),
-            Some(saved) if saved.start != origin.start => "another start".to_owned(),
-            Some(_) if shape == architecture => return Ok(trainer),
-            // It does not say what it began with, and the built-in network may have grown since.
-            None if self.shape.applied_to(shape)? == shape => return Ok(trainer),
+            Some(saved) if !saved.start.serves(origin.start) => "another start".to_owned(),
+            _ if shape == architecture => return Ok(trainer),
+            // The built-in network may have grown since the run began.
+            _ if origin.start == Start::BuiltIn && self.shape.applied_to(shape)? == shape => {
+                return Ok(trainer);
+            }
             _ => format!("another shape: {shape}"),
         };
         bail!(
@@ -169,7 +194,8 @@ impl Arguments {
         space: &mut Workspace,
         positions: usize,
     ) -> io::Result<()> {
-        let epochs_left = u64::from(self.epochs).saturating_sub(trainer.losses.len() as u64);
+        let epochs_left =
+            u64::from(trainer.config.epochs).saturating_sub(trainer.losses.len() as u64);
         let (progress, started) =
             (Progress::new(Some(epochs_left * positions as u64), "positions"), Instant::now());
         while !trainer.is_finished() {

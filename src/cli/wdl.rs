@@ -50,7 +50,7 @@ impl Arguments {
             self.play(&network, &self.files[0], games)?;
         }
         let (mut outcomes, mut own) = (Outcomes::default(), Calibration::new(network.win_model));
-        self.visit_games(|game| {
+        self.visit_games(&network, |game| {
             outcomes.add_game(game);
             own.add_game(game);
         })?;
@@ -69,26 +69,33 @@ impl Arguments {
         Ok(())
     }
 
-    fn visit_games(&self, mut visit: impl FnMut(&GameRecord)) -> io::Result<()> {
-        let visit = |game| {
-            visit(&game);
-            Ok(())
-        };
-        data::read_games(&self.files, visit).map(drop)
+    /// A curve that is only printed may be any evaluation's. Otherwise it belongs to `network`.
+    fn visit_games(&self, network: &Network, mut visit: impl FnMut(&GameRecord)) -> io::Result<()> {
+        let is_for_network = self.network.is_some() || self.check || self.play.is_some();
+        let wanted = network.fingerprint();
+        for path in &self.files {
+            data::read_games(std::slice::from_ref(path), |game| {
+                if is_for_network && game.teacher.is_some_and(|teacher| teacher != wanted) {
+                    let cause = "another network played its games; name a new file, and use --play";
+                    return Err(files::invalid(path, cause));
+                }
+                visit(&game);
+                Ok(())
+            })?;
+        }
+        Ok(())
     }
 
     fn play(&self, network: &Network, path: &Path, wanted: u64) -> io::Result<()> {
         let (output, mut missing) = (DataWriter::append_to(path)?, wanted);
-        self.visit_games(|_| missing = missing.saturating_sub(1))?;
+        self.visit_games(network, |_| missing = missing.saturating_sub(1))?;
         if missing == 0 {
             return Ok(());
         }
         let engines =
             (0..arguments::all_cores()).map(|_| teacher(network)).collect::<io::Result<_>>()?;
-        let (datagen, progress) = (
-            Datagen { seed: rand::random(), nodes: self.nodes, mix: Mix::PLAIN },
-            Progress::new(Some(missing), "games"),
-        );
+        let (datagen, progress) =
+            (Datagen::fresh(self.nodes, Mix::PLAIN), Progress::new(Some(missing), "games"));
         datagen.run(engines, &output, &|_| {
             progress.advance(1, String::new());
             Ok(if progress.done() >= missing {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Engine, Notice};
 use crate::eval::Evaluator;
-use crate::eval::nnue::Network;
+use crate::eval::nnue::{Fingerprint, Network};
 use crate::search::TranspositionTable;
 
 impl Engine {
@@ -24,6 +24,11 @@ impl Engine {
     pub(super) fn load_network(&mut self, path: &str) -> io::Result<()> {
         self.set_network(Network::load_or_embedded((!path.is_empty()).then(|| path.as_ref()))?);
         Ok(())
+    }
+
+    /// What tells the evaluation in use from any other.
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
+        if self.uses_network { self.network.fingerprint() } else { Fingerprint::CLASSICAL }
     }
 
     pub(crate) fn set_network(&mut self, network: Network) {

@@ -79,7 +79,12 @@ mod tests {
             Calibration::new(WinModel { midpoints: [200.0; 3], spreads: [20.0; 3] });
         let start = Position::start();
         let plies = vec![(find_move(&start, "f2f3"), Score(-200))];
-        calibration.add_game(&GameRecord { start, plies, result: GameResult::Win(Color::Black) });
+        calibration.add_game(&GameRecord {
+            start,
+            plies,
+            teacher: None,
+            result: GameResult::Win(Color::Black),
+        });
         let text = calibration.to_string();
         assert_eq!(
             text.lines().nth(1).unwrap().split_whitespace().collect::<Vec<_>>(),

@@ -12,7 +12,7 @@ use super::record::GameRecord;
 use crate::files::naming;
 
 const MARK: &[u8; 3] = b"CPG";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 /// The mark, the version and a 16-bit length.
 const HEADER: usize = 6;
 const CHECKSUM: usize = 4;
@@ -108,8 +108,8 @@ pub fn read_frames(
                 source.by_ref().take(1 << 20).read_to_end(&mut buffer).map_err(naming(path))? > 0;
         }
         let length = match unframe(&buffer[start..]) {
-            Some((VERSION, payload, length)) => {
-                let Some(game) = GameRecord::decode(payload) else {
+            Some((version @ 1..=VERSION, payload, length)) => {
+                let Some(game) = GameRecord::decode(version, payload) else {
                     return refuse(format!(
                         "the game at byte {} breaks the rules of chess",
                         contents.bytes
@@ -150,13 +150,19 @@ mod tests {
     use crate::chess::Color;
     use crate::chess::GameResult;
     use crate::chess::testing::random_game;
+    use crate::eval::nnue::Fingerprint;
     use crate::score::Score;
 
     fn record(seed: u64) -> GameRecord {
         let game = random_game(seed);
         let plies =
             game.moves().iter().zip(-40..).map(|(&mv, score)| (mv, Score(score * 97))).collect();
-        GameRecord { start: game.start().clone(), plies, result: GameResult::Win(Color::Black) }
+        GameRecord {
+            start: game.start().clone(),
+            plies,
+            result: GameResult::Win(Color::Black),
+            teacher: Some(Fingerprint(7)),
+        }
     }
 
     fn read_bytes(bytes: &[u8]) -> io::Result<(Vec<GameRecord>, Contents)> {
@@ -192,8 +198,8 @@ mod tests {
     #[test]
     fn foreign_and_newer_files_are_refused() {
         assert!(read_bytes(b"1. e4 e5").unwrap_err().to_string().contains("no self-play games"));
-        let mut newer = b"CPG\x02\x00\x00".to_vec();
+        let mut newer = b"CPG\x03\x00\x00".to_vec();
         newer.extend(crc32fast::hash(&newer).to_le_bytes());
-        assert!(read_bytes(&newer).unwrap_err().to_string().contains("version 2"));
+        assert!(read_bytes(&newer).unwrap_err().to_string().contains("version 3"));
     }
 }

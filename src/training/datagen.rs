@@ -1,5 +1,6 @@
 //! Self-play: the engine plays itself at some hundreds of nodes a move and writes down its scores.
 
+use std::collections::HashSet;
 use std::io;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -12,9 +13,9 @@ use super::record::GameRecord;
 use crate::arena::adjudication::Adjudication;
 use crate::arena::openings::{Fairness, double_chess960, random_opening};
 use crate::chess::GameResult;
-use crate::chess::{Game, Position};
+use crate::chess::{Game, Key, Position};
 use crate::engine::{Engine, Limits};
-use crate::eval::nnue::Network;
+use crate::eval::nnue::{Fingerprint, Network};
 use crate::random::random_for;
 use crate::threads;
 
@@ -54,9 +55,16 @@ pub struct Datagen {
     /// No iteration is begun after this many nodes.
     pub nodes: u64,
     pub mix: Mix,
+    /// No game begins from one of these positions, since it has been played before.
+    pub used_starts: HashSet<Key>,
 }
 
 impl Datagen {
+    /// With a seed that has never been used.
+    pub fn fresh(nodes: u64, mix: Mix) -> Datagen {
+        Datagen { seed: rand::random(), nodes, mix, used_starts: HashSet::new() }
+    }
+
     /// Plays on one thread for each engine, and tells `on_game` how many positions each game added,
     /// until that breaks off.
     pub fn run(
@@ -67,8 +75,10 @@ impl Datagen {
     ) -> io::Result<()> {
         let (next_game, is_over) = (AtomicU64::new(0), AtomicBool::new(false));
         let work = |mut engine: Engine| -> io::Result<()> {
+            let teacher = engine.fingerprint();
             while !is_over.load(Relaxed) {
-                let game = self.play(&mut engine, next_game.fetch_add(1, Relaxed));
+                let number = next_game.fetch_add(1, Relaxed);
+                let Some(game) = self.play(&mut engine, teacher, number) else { continue };
                 let flow = output
                     .write(&game)
                     .and_then(|()| on_game(game.instructive_samples().count() as u64));
@@ -99,8 +109,11 @@ impl Datagen {
     }
 
     /// A game depends on the seed and its number alone, whichever thread plays it.
-    fn play(&self, engine: &mut Engine, number: u64) -> GameRecord {
+    fn play(&self, engine: &mut Engine, teacher: Fingerprint, number: u64) -> Option<GameRecord> {
         let (start, adjudication) = self.start(engine, number);
+        if self.used_starts.contains(&start.key()) {
+            return None;
+        }
         let mut game = Game::new(start);
         let limits =
             Limits { soft_nodes: Some(self.nodes), ..Limits::nodes(self.nodes.saturating_mul(20)) };
@@ -118,6 +131,6 @@ impl Datagen {
             plies.push((mv, score));
             game.play(mv).expect("the search gives legal moves");
         };
-        GameRecord { start: game.start().clone(), plies, result }
+        Some(GameRecord { start: game.start().clone(), plies, result, teacher: Some(teacher) })
     }
 }

@@ -3,6 +3,7 @@
 
 use super::record::GameRecord;
 use crate::chess::GameResult;
+use crate::eval::nnue::Fingerprint;
 use crate::notation::pgn::PgnGame;
 use crate::score::{Evaluation, WinModel};
 
@@ -16,7 +17,7 @@ const FORFEITS: [&str; 5] =
 
 /// One record for each unbroken run of scored moves, so book moves drop out. An unfinished or
 /// forfeited game gives none. `model` must be the one that the scores were printed with.
-pub fn records_of(game: &PgnGame, model: &WinModel) -> Vec<GameRecord> {
+pub fn records_of(game: &PgnGame, teacher: Fingerprint, model: &WinModel) -> Vec<GameRecord> {
     let Some(result) = game.result.filter(|&result| !is_forfeit(game, result)) else {
         return Vec::new();
     };
@@ -26,7 +27,12 @@ pub fn records_of(game: &PgnGame, model: &WinModel) -> Vec<GameRecord> {
         records
             .extend(run.take_if(|run| evaluation.is_none() || run.plies.len() == LONGEST_RECORD));
         if let Some(evaluation) = evaluation {
-            let fresh = || GameRecord { start: position.clone(), plies: Vec::new(), result };
+            let fresh = || GameRecord {
+                start: position.clone(),
+                plies: Vec::new(),
+                result,
+                teacher: Some(teacher),
+            };
             run.get_or_insert_with(fresh).plies.push((mv, model.score(evaluation, &position)));
         }
         position = position.after(mv);
@@ -95,7 +101,7 @@ mod tests {
                 record.plies.iter().map(|(_, score)| score.0).collect(),
             )
         };
-        records_of(&game, &model).iter().map(outline).collect()
+        records_of(&game, Fingerprint::CLASSICAL, &model).iter().map(outline).collect()
     }
 
     #[test]

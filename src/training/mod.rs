@@ -14,6 +14,7 @@ pub mod spsa;
 pub mod trainer;
 pub mod tuner;
 pub mod win_fit;
+pub mod yardstick;
 
 /// The logistic function, which turns a score into an expected result.
 fn sigmoid(x: f32) -> f32 {

@@ -3,6 +3,7 @@
 use crate::chess::GameResult;
 use crate::chess::{Bitboard, Color, Move, Piece, PieceKind, Position, Setup, Square};
 use crate::endgame::against_bare_king;
+use crate::eval::nnue::Fingerprint;
 use crate::score::Score;
 
 /// In the start position, a rook that may castle is written as a seventh kind of piece.
@@ -15,6 +16,8 @@ pub struct GameRecord {
     /// Each move, with the search's score for the side that played it.
     pub plies: Vec<(Move, Score)>,
     pub result: GameResult,
+    /// The evaluation that gave the scores. Format version 1 does not know it.
+    pub teacher: Option<Fingerprint>,
 }
 
 /// A position of a game, with what is known about it.
@@ -65,7 +68,8 @@ impl GameRecord {
             kind * 2 + piece.color as u8
         };
         let codes: Vec<u8> = start.pieces().map(code).collect();
-        let mut bytes = start.board().occupied().0.to_le_bytes().to_vec();
+        let mut bytes = self.teacher.map_or(0, |teacher| teacher.0).to_le_bytes().to_vec();
+        bytes.extend(start.board().occupied().0.to_le_bytes());
         bytes.extend(codes.chunks(2).map(|pair| pair[0] | pair.get(1).unwrap_or(&0) << 4));
         bytes.push(start.side_to_move() as u8 | self.result.half_points(Color::White) << 1);
         bytes.push(start.en_passant().map_or(NO_SQUARE, |square| square.index() as u8));
@@ -79,8 +83,10 @@ impl GameRecord {
     }
 
     /// Fails unless the bytes hold a valid position and legal moves.
-    pub(super) fn decode(bytes: &[u8]) -> Option<GameRecord> {
-        let (&occupied, rest) = bytes.split_first_chunk()?;
+    pub(super) fn decode(version: u8, bytes: &[u8]) -> Option<GameRecord> {
+        let (&teacher, rest) =
+            if version == 1 { (&[0; 4], bytes) } else { bytes.split_first_chunk()? };
+        let (&occupied, rest) = rest.split_first_chunk()?;
         let occupied = Bitboard(u64::from_le_bytes(occupied));
         let (codes, rest) = rest.split_at_checked(occupied.count().div_ceil(2))?;
         let (&[flags, en_passant, clock_low, clock_high, move_low, move_high], rest) =
@@ -99,6 +105,7 @@ impl GameRecord {
             plies: decode_plies(&start, rest)?,
             result: *results.get(usize::from(flags >> 1))?,
             start,
+            teacher: (teacher != [0; 4]).then(|| Fingerprint(u32::from_le_bytes(teacher))),
         })
     }
 }

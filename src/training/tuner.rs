@@ -204,8 +204,12 @@ mod tests {
         let mut tuner = Tuner::new(0.0);
         for game in (0..48).map(random_game) {
             let plies = game.moves().iter().map(|&mv| (mv, Score::DRAW)).collect();
-            let mut record =
-                GameRecord { start: game.start().clone(), plies, result: GameResult::Draw };
+            let mut record = GameRecord {
+                start: game.start().clone(),
+                teacher: None,
+                plies,
+                result: GameResult::Draw,
+            };
             let score = |sample: Sample| {
                 (sample.best_move, classical::evaluate(Level::new(), &sample.position) + tempo)
             };

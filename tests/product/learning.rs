@@ -11,10 +11,10 @@ fn kill(mut child: Child) {
 }
 
 #[test]
-fn learning_goes_on_after_a_kill_in_any_stage_and_takes_in_other_games() {
+fn learning_goes_on_after_a_kill_and_takes_in_other_games() {
     let folder = tempfile::tempdir().unwrap();
     let (here, run) = (folder.path(), folder.path().join("run"));
-    let learn = "learn run --nodes 20 --minutes 0.001 --games 2 --threads 1 --hours";
+    let learn = "learn run --nodes 20 --minutes 0.001 --threads 1 --hours";
     let journal = || fs::read_to_string(run.join("journal.json")).unwrap_or_default();
     let first = start_and_wait(here, &words("learn run --hours 1 --threads 1"), || {
         run.join("rounds.svg").exists()
@@ -23,19 +23,54 @@ fn learning_goes_on_after_a_kill_in_any_stage_and_takes_in_other_games() {
     kill(first);
     fs::copy(sample("games-v1.cpg"), run.join("games/elsewhere.cpg")).unwrap();
     fs::write(run.join("games/notes.txt"), "no games").unwrap();
-    for stage in ["\"stage\":\"training\"", "\"stage\":\"match\""] {
-        kill(start_and_wait(here, &words(&format!("{learn} 1")), || journal().contains(stage)));
-    }
+    let stage = "\"stage\":\"training\"";
+    kill(start_and_wait(here, &words(&format!("{learn} 1")), || journal().contains(stage)));
     let table = output(here, &words(&format!("{learn} 0.00001")));
     assert!(
         table.contains("\n    1 ")
             && table.starts_with(&fs::read_to_string(run.join("rounds.txt")).unwrap()),
         "{table}"
     );
-    assert!(journal().contains("elsewhere.cpg"));
-    let [best, candidate] =
-        ["best.nnue", "networks/round-0001.nnue"].map(|name| fs::read(run.join(name)).unwrap());
-    assert_eq!(best == candidate, table.lines().nth(1).unwrap().contains(" yes "), "{table}");
+    assert!(journal().contains("elsewhere.cpg") && !journal().contains("notes.txt"));
+    let [best, anchor] = ["best.nnue", "anchor.nnue"].map(|name| fs::read(run.join(name)).unwrap());
+    assert!(best != anchor && run.join("best.checkpoint").exists());
+    let refusal = failure(here, &words("learn run --hours 1 --start run/best.nnue"));
+    assert!(refusal.contains("began from another network"), "{refusal}");
+}
+
+#[test]
+fn a_match_undoes_a_real_decline() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = folder.path();
+    fs::create_dir(here.join("networks")).unwrap();
+    // The sample has come to its match, and lost the first 20 pairs of it.
+    fs::copy(sample("journal-v2.json"), here.join("journal.json")).unwrap();
+    let ignorant = ["train", &sample("games-v1.cpg"), "-o", "networks/round-0002.nnue"];
+    output(here, &[&ignorant[..], &["--epochs", "1"]].concat());
+    fs::copy(here.join("networks/round-0002.nnue"), here.join("best.nnue")).unwrap();
+    fs::copy(env!("CAPONIER_NETWORK"), here.join("anchor.nnue")).unwrap();
+    let table = output(here, &words("learn . --hours 2 --games 42 --threads 1"));
+    assert!(table.lines().nth(2).unwrap().ends_with(", undone"), "{table}");
+    fs::write(here.join("judged.txt"), "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1 | 0.9\n").unwrap();
+    let errors = output(here, &words("yardstick judged.txt best.nnue"));
+    let rows: Vec<_> = errors.lines().skip(1).map(|row| &row[..40]).collect();
+    assert_eq!(rows[0], rows[1], "the best network is the anchor again");
+}
+
+#[test]
+fn a_seed_adds_no_game_twice_and_a_curve_is_fitted_only_to_its_own_network() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = folder.path();
+    let datagen = words("datagen a.cpg --positions 200 --nodes 10 --threads 1 --seed 1");
+    output(here, &datagen);
+    let once = fs::read(here.join("a.cpg")).unwrap();
+    output(here, &datagen);
+    let twice = fs::read(here.join("a.cpg")).unwrap();
+    assert!(twice.len() > once.len());
+    assert_eq!(twice.windows(120).filter(|bytes| **bytes == once[..120]).count(), 1);
+    output(here, &words("train a.cpg -o other.nnue --epochs 1"));
+    assert!(failure(here, &words("wdl a.cpg --network other.nnue")).contains("another network"));
+    output(here, &words("wdl a.cpg --check"));
 }
 
 #[test]

@@ -14,7 +14,10 @@ use crate::files::{self, naming};
 use crate::score::WinModel;
 
 const MAGIC: &[u8; 4] = b"CPNN";
-const VERSION: u16 = 2;
+const VERSION: u16 = 3;
+/// Versions 1 and 2 do not record their experience. It is taken to be that of the network which was
+/// built in at the time, since nearly all others descend from it.
+const ASSUMED_EXPERIENCE: [u64; 2] = [25_000_000, 105_000_000];
 /// Beyond the size of the largest shape.
 const LARGEST_FILE: u64 = 64 << 20;
 /// In the header's set of further inputs.
@@ -39,6 +42,15 @@ pub enum NetworkError {
     Checksum,
     #[error("its {0} would overflow")]
     Overflow(&'static str),
+}
+
+/// The checksum of a network's weights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fingerprint(pub u32);
+
+impl Fingerprint {
+    /// Stands for the classical evaluation, which has no weights to check.
+    pub const CLASSICAL: Fingerprint = Fingerprint(1);
 }
 
 /// A weight, which a file holds with its low byte first.
@@ -85,11 +97,14 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn architecture(&mut self) -> Result<Architecture, NetworkError> {
-        let version = self.short()?;
-        if !(1..=VERSION).contains(&version) {
-            return Err(NetworkError::Version(version));
+    fn version(&mut self) -> Result<u16, NetworkError> {
+        match self.short()? {
+            version @ 1..=VERSION => Ok(version),
+            version => Err(NetworkError::Version(version)),
         }
+    }
+
+    fn architecture(&mut self, version: u16) -> Result<Architecture, NetworkError> {
         let [pieces, width, outputs] =
             [self.short()?, self.short()?, self.short()?].map(usize::from);
         let further_inputs = if version == 1 { 0 } else { self.short()? };
@@ -130,9 +145,11 @@ impl Network {
         Ok(format!("{:08x} ({architecture})", stored_checksum(EMBEDDED)))
     }
 
-    /// What tells it from any other network.
-    pub fn checksum(&self) -> u32 {
-        stored_checksum(&self.to_bytes())
+    /// What tells its weights from any other network's. A new win model leaves it as it is.
+    pub fn fingerprint(&self) -> Fingerprint {
+        let mut bytes = Vec::new();
+        self.write_weights(&mut bytes);
+        Fingerprint(crc32fast::hash(&bytes))
     }
 
     pub fn load(path: &Path) -> io::Result<Network> {
@@ -153,9 +170,14 @@ impl Network {
 
     pub fn from_bytes(bytes: &[u8]) -> Result<Network, NetworkError> {
         let mut reader = Reader(bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?);
-        let architecture = reader.architecture()?;
+        let version = reader.version()?;
+        let architecture = reader.architecture(version)?;
         let win_model = WinModel { midpoints: reader.floats()?, spreads: reader.floats()? };
         let mut network = Network::zeroed(architecture, win_model);
+        network.experience = match ASSUMED_EXPERIENCE.get(usize::from(version) - 1) {
+            Some(&assumed) => assumed,
+            None => u64::from_le_bytes(reader.take()?),
+        };
         reader.fill(network.pieces.tiles_mut())?;
         reader.fill(network.bias.tiles_mut())?;
         for (output, bias) in network.output_biases.iter_mut().enumerate() {
@@ -179,16 +201,21 @@ impl Network {
         bytes.extend(header.flat_map(u16::to_le_bytes));
         let WinModel { midpoints, spreads } = self.win_model;
         bytes.extend(midpoints.into_iter().chain(spreads).flat_map(f32::to_le_bytes));
-        write(&mut bytes, self.pieces.tiles());
-        write(&mut bytes, self.bias.tiles());
-        for (output, bias) in self.output_biases.iter().enumerate() {
-            write(&mut bytes, self.outputs.row(2 * output));
-            write(&mut bytes, self.outputs.row(2 * output + 1));
-            bytes.extend(bias.to_le_bytes());
-        }
-        write(&mut bytes, self.attacks.tiles());
+        bytes.extend(self.experience.to_le_bytes());
+        self.write_weights(&mut bytes);
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
+    }
+
+    fn write_weights(&self, bytes: &mut Vec<u8>) {
+        write(bytes, self.pieces.tiles());
+        write(bytes, self.bias.tiles());
+        for (output, bias) in self.output_biases.iter().enumerate() {
+            write(bytes, self.outputs.row(2 * output));
+            write(bytes, self.outputs.row(2 * output + 1));
+            bytes.extend(bias.to_le_bytes());
+        }
+        write(bytes, self.attacks.tiles());
     }
 
     /// Vector arithmetic overflows without a word, so no position may be able to make it.

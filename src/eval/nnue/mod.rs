@@ -24,6 +24,7 @@ pub use accumulators::Accumulators;
 pub use architecture::{Architecture, MAX_OUTPUTS, ShapeError};
 pub use attacks::{AttackList, ZONES};
 pub use features::{PIECE_INPUTS, Viewpoint};
+pub use format::Fingerprint;
 pub use rows::{Rows, TILE};
 
 use crate::chess::{Board, Color, PieceTracker, Position, Square};
@@ -49,6 +50,8 @@ pub struct Network {
     /// In units of `ACTIVATION_ONE × OUTPUT_ONE`.
     pub output_biases: Vec<i32>,
     pub win_model: WinModel,
+    /// How many positions it has learned from. The more, the less a new one may move it.
+    pub experience: u64,
 }
 
 impl Network {
@@ -62,6 +65,7 @@ impl Network {
             outputs: Rows::zeroed(2 * outputs, width),
             output_biases: vec![0; outputs],
             win_model,
+            experience: 0,
         }
     }
 

@@ -206,3 +206,23 @@ fn a_network_of_format_version_2_still_loads() {
     assert_eq!(["4k3/8/8/8/8/8/8/R3K3 w", "r3k3/8/8/8/8/8/8/R3K3 w"].map(score), [300, 349]);
     assert_eq!(score("4k3/8/8/8/8/4K3/8/R7 w"), 100, "the other king bucket");
 }
+
+/// Version 2's file, with an experience of 1,000 after the win model.
+#[test]
+fn a_network_of_format_version_3_still_loads() {
+    let network = sparse_file(
+        910650,
+        &[
+            (0, b"CPNN\x03\x00\x00\x06\x80\x00\x02\x00\x01\x00"),
+            (14, WIN_MODEL),
+            (38, b"\xE8\x03"),
+            (98350, b"\xFF"),
+            (393518, b"\x40\x00\x40"),
+            (394030, b"\xE0\x1F"),
+            (484151, b"\x7F"),
+            (910646, b"\x50\xD1\x9D\x8B"),
+        ],
+    );
+    assert_eq!(network.evaluate_without(&position("4k3/8/8/8/8/8/8/R3K3 w"), None), Score(300));
+    assert_eq!(network.experience, 1000);
+}

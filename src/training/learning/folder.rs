@@ -26,37 +26,67 @@ pub struct Folder {
 impl Folder {
     /// Creates what is missing. A folder with no best network yet takes `start` for it.
     pub fn open(root: &Path, start: Option<&Path>) -> io::Result<Folder> {
-        let start = Network::load_or_embedded(start)?;
+        let first = Network::load_or_embedded(start)?;
         for part in ["games", "networks"] {
             fs::create_dir_all(root.join(part)).map_err(naming(root))?;
         }
         let (path, now) = (root.join("journal.json"), Instant::now());
         let _lock = Lock::acquire(&path)?;
-        let folder = Folder {
+        let mut folder = Folder {
             root: root.to_owned(),
             journal: Journal::load_or_new(&path)?,
             last_tick: now,
             last_save: now,
             _lock,
         };
+        let networks = [folder.best(), folder.anchor(), folder.candidate(), folder.weights()];
         files::check_outputs(
-            [&path, &folder.best(), &folder.candidate(), &folder.table(), &folder.curves()],
+            networks.iter().chain([&path, &folder.table(), &folder.curves()]),
             [],
         )?;
         if !folder.best().exists() {
-            let last_promoted = folder.journal.rounds.iter().rposition(|round| round.is_promoted());
-            match last_promoted {
-                Some(index) => {
-                    Network::load(&folder.network_of(index + 1))?.save(&folder.best())?
-                }
-                None => start.save(&folder.best())?,
+            folder.find_best(&first)?.save(&folder.best())?;
+        }
+        start.map_or(Ok(()), |path| folder.check_start(&first, path))?;
+        if !folder.anchor().exists() {
+            Network::load(&folder.best())?.save(&folder.anchor())?;
+        }
+        folder.save()?;
+        folder.write_reports().map(|()| folder)
+    }
+
+    fn find_best(&mut self, first: &Network) -> io::Result<Network> {
+        match self.journal.rounds.iter().rposition(|round| !round.is_undone) {
+            Some(index) => Network::load(&self.network_of(index + 1)),
+            None => {
+                self.journal.start = Some(first.fingerprint().0);
+                Ok(first.clone())
             }
         }
-        folder.write_reports().map(|()| folder)
+    }
+
+    /// The same command goes on, but another start cannot be passed over in silence.
+    fn check_start(&self, network: &Network, path: &Path) -> io::Result<()> {
+        if self.journal.start.is_none_or(|start| start == network.fingerprint().0) {
+            return Ok(());
+        }
+        let (root, best) = (self.root.display(), self.best());
+        let advice = format!("use a new folder, or copy it to {}", best.display());
+        Err(files::invalid(path, format!("{root} began from another network; {advice}")))
     }
 
     pub fn best(&self) -> PathBuf {
         self.root.join("best.nnue")
+    }
+
+    /// The last network that did not lose its match, or else the first.
+    pub fn anchor(&self) -> PathBuf {
+        self.root.join("anchor.nnue")
+    }
+
+    /// The best network as floats, since rounding would lose most of a round's small steps.
+    pub fn weights(&self) -> PathBuf {
+        self.root.join("best.checkpoint")
     }
 
     /// Every round's candidate is kept, so that any two can be matched later.
@@ -81,20 +111,16 @@ impl Folder {
         self.root.join("games").join(format!("round-{:04}-{seed:016x}.cpg", self.journal.number()))
     }
 
-    /// The files of games, latest first. One from elsewhere counts as new when it is first seen.
-    pub fn games_by_age(&mut self) -> io::Result<Vec<PathBuf>> {
+    /// The files of games that have not been learned from, each with its name.
+    pub fn new_files(&self) -> io::Result<Vec<(String, PathBuf)>> {
         let games = self.root.join("games");
         let entries: Vec<fs::DirEntry> =
             fs::read_dir(&games).and_then(Iterator::collect).map_err(naming(&games))?;
-        let name_of = |entry: &fs::DirEntry| entry.file_name().to_string_lossy().into_owned();
-        let mut names: Vec<String> =
-            entries.iter().map(name_of).filter(|name| !name.starts_with('.')).collect();
-        names.sort();
-        let known = &mut self.journal.files;
-        known.retain(|name| names.binary_search(name).is_ok());
-        names.retain(|name| !known.contains(name));
-        known.append(&mut names);
-        Ok(known.iter().rev().map(|name| games.join(name)).collect())
+        let named = |entry: &fs::DirEntry| (entry.file_name().display().to_string(), entry.path());
+        let mut files: Vec<_> = entries.iter().map(named).collect();
+        files.retain(|(name, _)| !name.starts_with('.') && !self.journal.files.contains(name));
+        files.sort();
+        Ok(files)
     }
 
     /// Charges the time since the last tick to the present stage, and saves now and then.

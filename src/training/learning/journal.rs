@@ -11,7 +11,7 @@ use crate::arena::statistics::Pentanomial;
 use crate::eval::nnue::Architecture;
 use crate::files;
 
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -39,21 +39,17 @@ impl Seconds {
         }
     }
 
-    pub fn overhead(self) -> f64 {
-        self.training + self.r#match
-    }
-
     pub fn total(self) -> f64 {
-        self.self_play + self.overhead()
+        self.self_play + self.training + self.r#match
     }
 }
 
-/// What training made of the recent games.
+/// What training made of the new games.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Candidate {
     pub architecture: Architecture,
     pub trained_on: usize,
-    /// On the same held-out games: the reigning network's loss, and this one's.
+    /// On the same held-out games: the loss before and after.
     pub losses: [f64; 2],
 }
 
@@ -64,46 +60,54 @@ pub struct Round {
     /// Of this round's own self-play.
     pub positions: u64,
     pub candidate: Option<Candidate>,
-    /// The candidate's, against the reigning network.
+    /// The candidate's against the anchor, in the few rounds that have a match.
     pub pairs: Pentanomial,
-}
-
-impl Round {
-    /// A tie goes to the candidate, which has seen more games.
-    pub fn is_promoted(&self) -> bool {
-        self.pairs.elo().is_some_and(|elo| elo.estimate >= 0.0)
-    }
+    /// The candidate was given up for an earlier network.
+    #[serde(default)]
+    pub is_undone: bool,
 }
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Journal {
     version: u64,
+    /// The fingerprint of the network that the folder began with. Version 1 does not know it.
+    #[serde(default)]
+    pub start: Option<u32>,
     pub rounds: Vec<Round>,
     pub present: Round,
     pub stage: Stage,
     /// Of the present round's match.
     pub games: BTreeMap<u32, Played>,
-    /// The files of games, in the order that they were first seen.
+    /// The files of games that have been learned from.
     pub files: Vec<String>,
 }
 
 impl Journal {
     pub fn load_or_new(path: &Path) -> io::Result<Journal> {
-        if path.exists() {
-            files::read_json(path, "the journal of a learning folder", VERSION)
-        } else {
-            Ok(Journal { version: VERSION, ..Journal::default() })
+        if !path.exists() {
+            return Ok(Journal { version: VERSION, ..Journal::default() });
         }
+        let journal: Journal = files::read_json(path, "the journal of a learning folder", VERSION)?;
+        Ok(if journal.version == 1 { journal.upgraded() } else { journal })
+    }
+
+    /// In version 1 every candidate had to score half in a match. One that was still waiting for
+    /// its result is trained again.
+    fn upgraded(mut self) -> Journal {
+        for round in &mut self.rounds {
+            round.is_undone = round.pairs.elo().is_none_or(|elo| elo.estimate < 0.0);
+        }
+        if self.stage != Stage::SelfPlay {
+            let own_games = format!("round-{:04}-", self.number());
+            self.files.retain(|name| !name.starts_with(&own_games));
+            (self.stage, self.present.pairs) = (Stage::Training, Pentanomial::default());
+        }
+        Journal { version: VERSION, games: BTreeMap::new(), ..self }
     }
 
     /// The present round's, from 1.
     pub fn number(&self) -> usize {
         self.rounds.len() + 1
-    }
-
-    /// The sum of some measure of time over the finished rounds.
-    pub fn spent(&self, part: fn(Seconds) -> f64) -> f64 {
-        self.rounds.iter().map(|round| part(round.seconds)).sum()
     }
 
     pub fn record_game(&mut self, number: u32, played: Played) {

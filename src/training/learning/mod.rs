@@ -1,6 +1,6 @@
-//! Learning unattended, round after round: self-play, training on the recent games, and a match
-//! that decides whether the new network takes over. A kill at any moment loses only the games in
-//! progress, or the training of one round.
+//! Learning unattended, in many short rounds: self-play, and one gentle training on its games. Now
+//! and then a match guards against a decline. A kill at any moment loses only the games in progress,
+//! or the training of one round.
 
 mod folder;
 mod journal;
@@ -20,33 +20,23 @@ pub use schedule::Schedule;
 
 use super::datafile::DataWriter;
 use super::datagen::{Datagen, Mix, teacher};
-use super::trainer::{Dataset, Model, Recipe, Trainer};
-use super::win_fit::Outcomes;
+use super::trainer::{Dataset, Model, Origin, Start, Trainer, TrainingConfig};
 use crate::arena::plan::{Contestant, Openings, Pace, Plan};
 use crate::arena::runner::Runner;
 use crate::eval::nnue::{Architecture, Network};
 use journal::Candidate;
 
 const MIX: Mix = Mix { chess960: 0.15, endings: 0.08, played_out: 0.1 };
-/// Networks are compared at equal nodes, so that a busy machine does not matter.
-const MATCH_PACE: Pace = Pace::Nodes(2500);
+/// Networks are compared at equal nodes, so that a busy machine does not matter. Knowledge shows
+/// only at some depth, so fewer would favour the wrong network.
+const MATCH_PACE: Pace = Pace::Nodes(10_000);
 /// However short a round is, it plays enough games to hold one out.
 const FEWEST_POSITIONS: u64 = 2000;
-/// Fewer positions than this get a second pass, which then costs no more than one over the usual window.
-const ONE_PASS_POSITIONS: usize = 50_000_000;
 
-fn recipe(positions: usize) -> Recipe {
-    Recipe {
-        epochs: if positions < ONE_PASS_POSITIONS { 2 } else { 1 },
-        batch: 16_384,
-        rate: 0.001,
-        decay: 0.03,
-        result_weight: 0.1,
-        ending_result_weight: Some(0.3),
-        lookahead: 0.5,
-        smoothing: 0.04,
-        seed: rand::random(),
-    }
+/// The nodes for each move of self-play. Shallow games teach fastest, but only part of what there is
+/// to know, so they deepen as the network learns.
+fn nodes_suited_to(experience: u64) -> u64 {
+    (experience / 300_000).clamp(200, 1500)
 }
 
 /// Hears how the work goes.
@@ -63,10 +53,8 @@ pub struct Learner<'a> {
     pub schedule: Schedule,
     /// The shape that candidates are to have.
     pub architecture: Architecture,
-    /// For each move of self-play.
-    pub nodes: u64,
-    /// Training takes the latest files, until they hold this many positions.
-    pub window: usize,
+    /// For each move of self-play, in place of what suits the network.
+    pub nodes: Option<u64>,
     pub threads: usize,
     /// The UCI engine that plays both sides of the matches.
     pub program: PathBuf,
@@ -78,7 +66,7 @@ impl Learner<'_> {
         while self.schedule.has_another_round(&self.folder.journal) {
             match self.folder.journal.stage {
                 Stage::SelfPlay => self.play_games().and_then(|()| self.enter(Stage::Training))?,
-                Stage::Training => self.train().and_then(|()| self.enter(Stage::Match))?,
+                Stage::Training => self.train()?,
                 Stage::Match => self.play_match().and_then(|()| self.finish_round())?,
             }
         }
@@ -100,9 +88,9 @@ impl Learner<'_> {
         self.begin((wanted - self.folder.journal.present.seconds.self_play) as u64);
         let best = Network::load(&self.folder.best())?;
         let engines = (0..self.threads).map(|_| teacher(&best)).collect::<io::Result<_>>()?;
-        let datagen = Datagen { seed: rand::random(), nodes: self.nodes, mix: MIX };
+        let datagen = Datagen::fresh(self.nodes.unwrap_or(nodes_suited_to(best.experience)), MIX);
         let output = DataWriter::append_to(&self.folder.new_games(datagen.seed))?;
-        self.folder.journal.present.nodes = self.nodes;
+        self.folder.journal.present.nodes = datagen.nodes;
         let learner = Mutex::new(self);
         datagen.run(engines, &output, &|positions| {
             let Learner { folder, observer, .. } =
@@ -119,27 +107,38 @@ impl Learner<'_> {
         })
     }
 
-    /// A file that cannot be used is named and passed over, since nobody may be there to mend it.
-    fn recent_games(&mut self) -> io::Result<(Dataset, Outcomes)> {
-        let (mut data, mut outcomes) = (Dataset::default(), Outcomes::default());
-        for path in self.folder.games_by_age()? {
-            if data.sizes().0 >= self.window {
-                break;
-            }
-            if let Err(error) = data.add_file(&path, |game| outcomes.add_game(game)) {
-                self.observer.warn(&error);
+    /// The games that have not been learned from, and the names of their files. A file that cannot be
+    /// used is named and passed over, since nobody may be there to mend it.
+    fn new_games(&mut self) -> io::Result<(Dataset, Vec<String>)> {
+        let (mut data, mut names) = (Dataset::default(), Vec::new());
+        for (name, path) in self.folder.new_files()? {
+            match data.add_file(&path, |_| {}) {
+                Ok(_) => names.push(name),
+                Err(error) => self.observer.warn(&error),
             }
             self.folder.tick()?;
         }
-        Ok((data, outcomes))
+        Ok((data, names))
+    }
+
+    /// Goes on from the floats that `best` was rounded from, if they are still there.
+    fn trainer_from(&self, best: &Network) -> io::Result<Trainer> {
+        let seed = rand::random();
+        let config = TrainingConfig { seed, ..TrainingConfig::suited_to(best.experience.max(1)) };
+        let is_behind_best = |trainer: &Trainer| {
+            trainer.origin.is_some_and(|origin| origin.start == Start::of(best))
+                && trainer.model.architecture == self.architecture
+        };
+        match Trainer::load(&self.folder.weights()).ok().filter(is_behind_best) {
+            Some(trainer) => Ok(trainer.go_on(config)),
+            None => Trainer::new(config, None, Model::from_network(best, self.architecture, seed)?),
+        }
     }
 
     fn train(&mut self) -> io::Result<()> {
-        let ((data, outcomes), best) = (self.recent_games()?, Network::load(&self.folder.best())?);
-        let (trained_on, recipe) = (data.sizes().0, recipe(data.sizes().0));
-        self.begin(u64::from(recipe.epochs) * trained_on as u64);
-        let model = Model::from_network(&best, self.architecture, recipe.seed)?;
-        let mut trainer = Trainer::new(recipe, None, model)?;
+        let ((data, names), best) = (self.new_games()?, Network::load(&self.folder.best())?);
+        let (trained_on, mut trainer) = (data.sizes().0, self.trainer_from(&best)?);
+        self.begin(u64::from(trainer.config.epochs) * trained_on as u64);
         let mut space = trainer.workspace(&data, self.threads)?;
         let before = trainer.held_out_loss(&mut space)?;
         while !trainer.is_finished() {
@@ -148,15 +147,25 @@ impl Learner<'_> {
                 self.folder.tick()
             })?;
         }
-        let network = trainer.model.to_network(outcomes.fit());
+        let network = trainer.successor_of(&best, &mut space)?;
         network.check_ranges().map_err(io::Error::other)?;
+        network.save(&self.folder.candidate())?;
+        trainer.origin = Some(Origin { data: data.checksum(), start: Start::of(&network) });
+        trainer.save(&self.folder.weights())?;
         let losses = [before, trainer.losses.last().map_or(before, |last| last.held_out)];
-        self.folder.journal.present.candidate =
+        let journal = &mut self.folder.journal;
+        journal.present.candidate =
             Some(Candidate { architecture: self.architecture, trained_on, losses });
-        network.save(&self.folder.candidate())
+        // The files are struck off in the same save that ends the stage.
+        journal.files.extend(names);
+        journal.stage = Stage::Match;
+        self.folder.save()
     }
 
     fn play_match(&mut self) -> io::Result<()> {
+        if !self.schedule.wants_match_games(&self.folder.journal) {
+            return Ok(());
+        }
         let contestant = |network: PathBuf| Contestant {
             program: self.program.clone(),
             options: vec![
@@ -166,15 +175,12 @@ impl Learner<'_> {
             pace: MATCH_PACE,
         };
         let plan = Plan {
-            contestants: [self.folder.candidate(), self.folder.best()].map(contestant),
+            contestants: [self.folder.candidate(), self.folder.anchor()].map(contestant),
             openings: None,
             chess960: false,
             adjudicates: true,
             seed: self.folder.journal.number() as u64,
         };
-        if self.schedule.is_match_over(&self.folder.journal) {
-            return Ok(());
-        }
         let numbers: Vec<u32> = (0..2 * self.schedule.pairs)
             .filter(|number| !self.folder.journal.games.contains_key(number))
             .collect();
@@ -186,16 +192,24 @@ impl Learner<'_> {
                 self.folder.tick()?;
                 let elo = self.folder.journal.present.pairs.elo();
                 self.observer.advance(1, elo.map_or(String::new(), |elo| format!("Elo {elo}")));
-                Ok(break_if(self.schedule.is_match_over(&self.folder.journal)))
+                Ok(break_if(!self.schedule.wants_match_games(&self.folder.journal)))
             })
     }
 
-    /// The verdict is saved before it is carried out, so a kill in between only repeats the copy.
+    /// Only a clear loss undoes the rounds since the anchor. After an unclear one the anchor stays, so
+    /// that a slow decline adds up until it shows. The match is saved before its result is carried out,
+    /// so a kill in between only repeats the copies.
     fn finish_round(&mut self) -> io::Result<()> {
         self.folder.save()?;
-        if self.folder.journal.present.is_promoted() {
-            Network::load(&self.folder.candidate())?.save(&self.folder.best())?;
+        let elo = self.folder.journal.present.pairs.elo();
+        let is_undone = elo.as_ref().is_some_and(|elo| elo.high < 0.0);
+        let kept = if is_undone { self.folder.anchor() } else { self.folder.candidate() };
+        let best = Network::load(&kept)?;
+        best.save(&self.folder.best())?;
+        if elo.is_some_and(|elo| elo.estimate >= 0.0) {
+            best.save(&self.folder.anchor())?;
         }
+        self.folder.journal.present.is_undone = is_undone;
         self.folder.journal.finish_round();
         self.folder.save()?;
         self.folder.write_reports()?;

@@ -1,24 +1,28 @@
-//! How a folder's hours are shared out. Games are what teaches, so self-play gets most of them.
+//! How a folder's hours are shared out. Games are what teaches, so self-play gets nearly all of them.
 
-use super::journal::{Journal, Seconds};
+use super::journal::{Journal, Round};
 
-/// Self-play gets this many seconds for each one that goes into training and matches.
-const SELF_PLAY_RATIO: f64 = 2.0;
-/// A match is never cut shorter than this many pairs.
-const FEWEST_PAIRS: u32 = 20;
+/// No match can see one round's gain. This is long enough for a real decline to show.
+const SECONDS_BETWEEN_MATCHES: f64 = 2.0 * 3600.0;
+/// A match ends once it has taken this share of the time since the one before.
+const MATCH_SHARE: f64 = 0.1;
 
 pub struct Schedule {
     /// For the folder in all.
     pub seconds: f64,
-    /// Of self-play in a round, unless more is owed or less is left.
+    /// Of self-play in a round, unless less is left.
     pub round_seconds: f64,
     /// In a full match.
     pub pairs: u32,
 }
 
+fn seconds_of<'a>(rounds: impl Iterator<Item = &'a Round>) -> f64 {
+    rounds.map(|round| round.seconds.total()).sum()
+}
+
 impl Schedule {
     fn seconds_left(&self, journal: &Journal) -> f64 {
-        self.seconds - journal.spent(Seconds::total)
+        self.seconds - seconds_of(journal.rounds.iter())
     }
 
     /// A round that has begun is finished, and none is begun in a mere scrap of time.
@@ -29,51 +33,43 @@ impl Schedule {
     }
 
     pub fn self_play_seconds(&self, journal: &Journal) -> f64 {
-        let next_overhead = journal.rounds.last().map_or(0.0, |round| round.seconds.overhead());
-        let owed = SELF_PLAY_RATIO * (journal.spent(Seconds::overhead) + next_overhead)
-            - journal.spent(|seconds| seconds.self_play);
-        let affordable = self.seconds_left(journal) * SELF_PLAY_RATIO / (SELF_PLAY_RATIO + 1.0);
-        self.round_seconds.max(owed).min(affordable)
+        self.round_seconds.min(self.seconds_left(journal))
     }
 
-    pub fn is_match_over(&self, journal: &Journal) -> bool {
-        let (seconds, pairs) = (journal.present.seconds, journal.present.pairs.pairs());
-        pairs >= self.pairs
-            || pairs >= FEWEST_PAIRS && SELF_PLAY_RATIO * seconds.overhead() >= seconds.self_play
+    /// Whether the present round is to play a match, or more of one.
+    pub fn wants_match_games(&self, journal: &Journal) -> bool {
+        let Round { seconds, pairs, .. } = journal.present;
+        let unchecked = journal.rounds.iter().rev().take_while(|round| round.pairs.pairs() == 0);
+        let since_last = seconds_of(unchecked) + seconds.self_play + seconds.training;
+        since_last >= SECONDS_BETWEEN_MATCHES
+            && pairs.pairs() < self.pairs
+            && seconds.r#match < MATCH_SHARE * since_last
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use super::super::journal::Seconds;
     use super::*;
 
-    /// The hours used and self-play's share, where training and a pair of games take so long.
-    fn simulate(schedule: &Schedule, training: f64, pair: f64) -> (f64, f64) {
-        let mut journal = Journal::default();
-        while schedule.has_another_round(&journal) {
-            journal.present.seconds =
-                Seconds { self_play: schedule.self_play_seconds(&journal), training, r#match: 0.0 };
-            while !schedule.is_match_over(&journal) {
-                journal.present.pairs.0[2] += 1;
-                journal.present.seconds.r#match += pair;
-            }
-            journal.finish_round();
-        }
-        let total = journal.spent(Seconds::total);
-        (total / 3600.0, journal.spent(|seconds| seconds.self_play) / total)
-    }
-
     #[test]
-    fn self_play_gets_its_share_and_the_hours_are_kept_however_slow_the_rest_is() {
-        for (hours, training, pair) in
-            [(8.0, 60.0, 0.3), (8.0, 1200.0, 0.3), (8.0, 60.0, 5.0), (0.05, 5.0, 0.3)]
-        {
-            let schedule = Schedule { seconds: hours * 3600.0, round_seconds: 900.0, pairs: 400 };
-            let (used, share) = simulate(&schedule, training, pair);
-            assert!(
-                share >= 0.6 && (used / hours - 1.0).abs() < 0.1,
-                "{hours} {training} {pair}: {used} {share}"
-            );
+    fn matches_are_rare_and_short_and_the_hours_are_kept_however_slow_a_game_is() {
+        for (hours, pair, matches) in [(9.0, 0.7, 4), (9.0, 30.0, 4), (0.05, 0.7, 0)] {
+            let schedule = Schedule { seconds: hours * 3600.0, round_seconds: 600.0, pairs: 500 };
+            let mut journal = Journal::default();
+            while schedule.has_another_round(&journal) {
+                let self_play = schedule.self_play_seconds(&journal);
+                journal.present.seconds = Seconds { self_play, training: 10.0, r#match: 0.0 };
+                while schedule.wants_match_games(&journal) {
+                    journal.present.pairs.0[2] += 1;
+                    journal.present.seconds.r#match += pair;
+                }
+                journal.finish_round();
+            }
+            let (total, rounds) = (seconds_of(journal.rounds.iter()), journal.rounds.iter());
+            assert!((total / schedule.seconds - 1.0).abs() < 0.1, "{hours} {pair}: {total}");
+            assert!(rounds.clone().map(|round| round.seconds.r#match).sum::<f64>() < 0.1 * total);
+            assert_eq!(rounds.filter(|round| round.pairs.pairs() > 0).count(), matches);
         }
     }
 }

@@ -6,12 +6,12 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Losses, Model, Origin, Recipe, Trainer};
+use super::{Losses, Model, Origin, Start, Trainer, TrainingConfig};
 use crate::eval::nnue::Architecture;
 use crate::files::{self, naming};
 
 const MAGIC: &[u8; 4] = b"CPCK";
-const VERSION: u8 = 2;
+const VERSION: u8 = 3;
 /// Beyond the size of the largest shape.
 const LARGEST_FILE: u64 = 512 << 20;
 /// What a model of version 1 holds after its whole rows: the outputs' biases, and padding.
@@ -21,7 +21,8 @@ const VERSION_1_BIASES: usize = 16;
 struct Header {
     architecture: Architecture,
     origin: Option<Origin>,
-    recipe: Recipe,
+    #[serde(rename = "recipe")]
+    config: TrainingConfig,
     losses: Vec<Losses>,
     steps: u32,
 }
@@ -33,6 +34,12 @@ impl Header {
             let outputs = header["recipe"]["buckets"].as_u64()? as usize;
             header["architecture"] =
                 serde_json::to_value(Architecture { outputs, ..Architecture::PLAIN }).ok()?;
+        }
+        if version == 2
+            && let Some(start) = header["origin"].get_mut("start")
+        {
+            let known = if start.is_null() { Start::Nothing } else { Start::Warm };
+            *start = serde_json::to_value(known).ok()?;
         }
         serde_json::from_value(header)
             .ok()
@@ -50,7 +57,7 @@ impl Trainer {
         let header = Header {
             architecture: self.model.architecture,
             origin: self.origin,
-            recipe: self.recipe.clone(),
+            config: self.config.clone(),
             losses: self.losses.clone(),
             steps: self.steps,
         };
@@ -86,12 +93,12 @@ impl Trainer {
         }
         let (json, numbers) =
             body.split_at(body.iter().position(|&byte| byte == b'\n').ok_or_else(damaged)? + 1);
-        let Header { architecture, origin, recipe, losses, steps } =
+        let Header { architecture, origin, config, losses, steps } =
             Header::parse(version, json).ok_or_else(damaged)?;
         let mut trainer = Trainer {
             losses,
             steps,
-            ..Trainer::new(recipe, origin, Model::zeroed(architecture)?)?
+            ..Trainer::new(config, origin, Model::zeroed(architecture)?)?
         };
         let mut numbers = numbers.as_chunks().0.iter().copied().map(f32::from_le_bytes);
         for model in [&mut trainer.model].into_iter().chain(&mut trainer.moments) {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::Recipe;
+use super::TrainingConfig;
 use super::example::Example;
 use crate::files::{self, naming};
 use crate::threads;
@@ -107,7 +107,7 @@ impl Dataset {
     pub(super) fn unpack(
         &self,
         runs: &[Run],
-        recipe: &Recipe,
+        config: &TrainingConfig,
         threads: usize,
         examples: &mut [Example],
     ) -> io::Result<()> {
@@ -116,7 +116,7 @@ impl Dataset {
         let shares = shares.filter_map(|runs| Some((runs, rest.split_off_mut(..positions(runs))?)));
         let unpack_share = |(runs, examples): (&[Run], &mut [Example])| {
             let mut places = examples.iter_mut();
-            runs.iter().try_for_each(|run| self.unpack_run(run, recipe, &mut places))
+            runs.iter().try_for_each(|run| self.unpack_run(run, config, &mut places))
         };
         threads::map(shares, unpack_share)?.into_iter().collect()
     }
@@ -124,13 +124,13 @@ impl Dataset {
     fn unpack_run<'a>(
         &self,
         run: &Run,
-        recipe: &Recipe,
+        config: &TrainingConfig,
         places: &mut impl Iterator<Item = &'a mut Example>,
     ) -> io::Result<()> {
         let (source, mut count) = (&self.sources[run.source], 0);
         let bytes = source.read(run.bytes.clone()).map_err(naming(&source.path))?;
         datafile::read_frames(&bytes[..], &source.path, |game, _| {
-            count += Example::of_game(&game, recipe)
+            count += Example::of_game(&game, config)
                 .zip(&mut *places)
                 .map(|(example, place)| *place = example)
                 .count();

@@ -2,7 +2,7 @@
 
 use bytemuck::Zeroable;
 
-use super::{Recipe, targets};
+use super::{TrainingConfig, targets};
 use crate::chess::{Bitboard, Board, Color, Piece, PieceKind, PieceTracker, Position, Square};
 use crate::training::record::{GameRecord, Sample};
 
@@ -25,10 +25,10 @@ impl Example {
         sample.is_instructive() && sample.position.board().occupied().count() <= MOST_MEN
     }
 
-    pub fn of_game(game: &GameRecord, recipe: &Recipe) -> impl Iterator<Item = Example> {
-        let samples = game.samples().zip(targets::foreseen(game, recipe.lookahead));
+    pub fn of_game(game: &GameRecord, config: &TrainingConfig) -> impl Iterator<Item = Example> {
+        let samples = game.samples().zip(targets::foreseen(game, config.lookahead));
         samples.filter(|(sample, _)| Example::can_hold(sample)).map(|(sample, foreseen)| {
-            Example::new(&sample.position, targets::with_result(foreseen, &sample, recipe))
+            Example::new(&sample.position, targets::with_result(foreseen, &sample, config))
         })
     }
 

@@ -18,10 +18,6 @@ use crate::training::sigmoid;
 /// The examples that go through one slab before the next is begun.
 const GROUP: usize = 256;
 
-/// The loss is the square of an error up to this size, and grows in a straight line from there
-/// (Huber's loss). Larger errors mostly come from tactics, which no evaluation could have seen.
-const LARGE_ERROR: f32 = 0.08;
-
 /// Whether a pass over some examples only measures the loss.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Pass {
@@ -172,9 +168,8 @@ fn group_loss<S: Simd>(
     for (prediction, example) in worker.predictions.iter_mut().zip(group) {
         let predicted = sigmoid(prediction.sum);
         let error = predicted - example.target;
-        let capped = error.clamp(-LARGE_ERROR, LARGE_ERROR);
-        total += f64::from(capped * (2.0 * error - capped));
-        prediction.slope = 2.0 * capped * predicted * (1.0 - predicted);
+        total += f64::from(error * error);
+        prediction.slope = 2.0 * error * predicted * (1.0 - predicted);
     }
     if pass == Pass::ForwardAndBackward {
         worker.backward(simd, model);

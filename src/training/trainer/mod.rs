@@ -2,6 +2,7 @@
 //! falls along a cosine.
 
 mod checkpoint;
+mod config;
 mod dataset;
 mod example;
 mod gradient;
@@ -20,6 +21,7 @@ use std::io;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
+pub use config::TrainingConfig;
 pub use dataset::Dataset;
 pub use model::Model;
 
@@ -34,36 +36,40 @@ use gradient::{Pass, Worker};
 
 /// The share of the first learning rate that is left at the end.
 const FINAL_RATE: f32 = 0.01;
+/// The search has no margin that reaches beyond this, so larger scores are free to grow.
+const DECIDED_SCORE: f32 = 400.0;
 /// Every thread has a gradient of its own, and beyond this many, adding them up takes all the time.
 const MOST_THREADS: usize = 32;
 
-/// The settings that decide a run's result, and so must stay the same when it is resumed.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Recipe {
-    pub epochs: u32,
-    pub batch: usize,
-    pub rate: f32,
-    pub decay: f32,
-    /// How much the game's result counts in the target, beside the search's score.
-    pub result_weight: f32,
-    /// The same for endings, if it differs.
-    #[serde(default)]
-    pub ending_result_weight: Option<f32>,
-    /// How much the scores of the following moves count in the target.
-    #[serde(default)]
-    pub lookahead: f32,
-    /// Like `decay`, but towards the neighbouring squares' weights and not towards zero.
-    #[serde(default)]
-    pub smoothing: f32,
-    pub seed: u64,
-}
-
-/// What a run was begun with, by checksum.
+/// What a run was begun with.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Origin {
+    /// The checksum of the games.
     pub data: u32,
-    /// The network of a warm start.
-    pub start: Option<u32>,
+    pub start: Start,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Start {
+    Nothing,
+    /// Whichever was built in at the time, so that a run can be resumed after an upgrade.
+    BuiltIn,
+    /// By its fingerprint.
+    Network(u32),
+    /// Some network, which a checkpoint of format version 2 cannot name.
+    Warm,
+}
+
+impl Start {
+    pub fn of(network: &Network) -> Start {
+        Start::Network(network.fingerprint().0)
+    }
+
+    /// Whether a run with this start is the one that a command with `asked` means.
+    pub fn serves(self, asked: Start) -> bool {
+        self == asked || self == Start::Warm && asked != Start::Nothing
+    }
 }
 
 /// The mean losses of one epoch.
@@ -75,7 +81,7 @@ pub struct Losses {
 
 #[derive(PartialEq)]
 pub struct Trainer {
-    pub recipe: Recipe,
+    pub config: TrainingConfig,
     /// A checkpoint of format version 1 does not know it.
     pub origin: Option<Origin>,
     /// One for each finished epoch.
@@ -94,9 +100,19 @@ pub struct Workspace<'a> {
 }
 
 impl Trainer {
-    pub fn new(recipe: Recipe, origin: Option<Origin>, model: Model) -> io::Result<Trainer> {
+    pub fn new(
+        config: TrainingConfig,
+        origin: Option<Origin>,
+        model: Model,
+    ) -> io::Result<Trainer> {
         let moments = [Model::zeroed(model.architecture)?, Model::zeroed(model.architecture)?];
-        Ok(Trainer { recipe, origin, losses: Vec::new(), model, steps: 0, moments })
+        Ok(Trainer { config, origin, losses: Vec::new(), model, steps: 0, moments })
+    }
+
+    /// Begins another run from where this one ended. The weights stay floats, and Adam keeps what it
+    /// knows of each one's gradient.
+    pub fn go_on(self, config: TrainingConfig) -> Trainer {
+        Trainer { config, origin: None, losses: Vec::new(), ..self }
     }
 
     pub fn workspace<'a>(&self, data: &'a Dataset, threads: usize) -> io::Result<Workspace<'a>> {
@@ -110,7 +126,7 @@ impl Trainer {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.losses.len() >= self.recipe.epochs as usize
+        self.losses.len() >= self.config.epochs as usize
     }
 
     /// One pass over all training positions, in an order that depends only on the seed and the
@@ -122,13 +138,13 @@ impl Trainer {
     ) -> io::Result<()> {
         let epoch = self.losses.len();
         let (mut runs, mut random) =
-            (space.data.training.clone(), random_for(self.recipe.seed, epoch as u64));
+            (space.data.training.clone(), random_for(self.config.seed, epoch as u64));
         runs.shuffle(&mut random);
         let (positions, mut done, mut total) = (dataset::positions(&runs), 0, 0.0);
         for shard in dataset::shards(&runs, space.shard.len()) {
-            let (examples, workers) = space.unpack(shard, &self.recipe)?;
+            let (examples, workers) = space.unpack(shard, &self.config)?;
             examples.shuffle(&mut random);
-            for batch in examples.chunks(self.recipe.batch) {
+            for batch in examples.chunks(self.config.batch) {
                 let loss = self.summed_loss(batch, workers, Pass::ForwardAndBackward)?;
                 self.step(
                     workers,
@@ -145,8 +161,8 @@ impl Trainer {
     }
 
     fn rate_at(&self, epochs_done: f32) -> f32 {
-        let cosine = (PI * epochs_done / self.recipe.epochs as f32).cos();
-        self.recipe.rate * (FINAL_RATE + (1.0 - FINAL_RATE) * (1.0 + cosine) / 2.0)
+        let cosine = (PI * epochs_done / self.config.epochs as f32).cos();
+        self.config.rate * (FINAL_RATE + (1.0 - FINAL_RATE) * (1.0 + cosine) / 2.0)
     }
 
     fn summed_loss(
@@ -164,22 +180,42 @@ impl Trainer {
     pub fn held_out_loss(&self, space: &mut Workspace) -> io::Result<f64> {
         let (runs, mut total) = (&space.data.held_out, 0.0);
         for shard in dataset::shards(runs, space.shard.len()) {
-            let (examples, workers) = space.unpack(shard, &self.recipe)?;
+            let (examples, workers) = space.unpack(shard, &self.config)?;
             total += self.summed_loss(examples, workers, Pass::Forward)?;
         }
         Ok(total / dataset::positions(runs) as f64)
     }
 
+    /// The model's score and an integer network's, in some thousands of held-out positions.
+    fn scores_beside(&self, network: &Network, space: &mut Workspace) -> io::Result<Vec<[f32; 2]>> {
+        let runs = dataset::shards(&space.data.held_out, space.shard.len().min(20_000)).next();
+        let (examples, workers) = space.unpack(runs.unwrap_or_default(), &self.config)?;
+        let scores = |example: &Example| {
+            let integer = network.evaluate_board(&example.board(), example.side_to_move());
+            [workers[0].output(&self.model, example) * SCORE_SCALE as f32, integer.0 as f32]
+        };
+        Ok(examples.iter().map(scores).collect())
+    }
+
     /// By how much the integer network's score differs from the model's, on average.
     pub fn rounding_error(&self, network: &Network, space: &mut Workspace) -> io::Result<f32> {
-        let runs = dataset::shards(&space.data.held_out, space.shard.len().min(5000)).next();
-        let (examples, workers) = space.unpack(runs.unwrap_or_default(), &self.recipe)?;
-        let errors = examples.iter().map(|example| {
-            let exact = workers[0].output(&self.model, example) * SCORE_SCALE as f32;
-            (exact - network.evaluate_board(&example.board(), example.side_to_move()).0 as f32)
-                .abs()
-        });
-        Ok(errors.sum::<f32>() / examples.len().max(1) as f32)
+        let scores = self.scores_beside(network, space)?;
+        let total: f32 = scores.iter().map(|[exact, rounded]| (exact - rounded).abs()).sum();
+        Ok(total / scores.len().max(1) as f32)
+    }
+
+    /// The network that has come of `start`. A long lookahead stretches the scores a little in each
+    /// run, which would in time detune the search's margins and the win model. So they are first
+    /// brought back to the size of the start's.
+    pub fn successor_of(&mut self, start: &Network, space: &mut Workspace) -> io::Result<Network> {
+        let mut scores = self.scores_beside(start, space)?;
+        scores.retain(|[own, old]| own.abs() + old.abs() < 2.0 * DECIDED_SCORE);
+        let [own, old] = [0, 1].map(|side| scores.iter().map(|pair| pair[side].abs()).sum::<f32>());
+        if own > 0.0 && old > 0.0 {
+            self.model.scale_outputs(old / own);
+        }
+        let experience = start.experience.saturating_add(space.data.sizes().0 as u64);
+        Ok(Network { experience, ..self.model.to_network(start.win_model) })
     }
 
     /// The losses so far, as an SVG picture.
@@ -200,10 +236,10 @@ impl Workspace<'_> {
     fn unpack(
         &mut self,
         runs: &[Run],
-        recipe: &Recipe,
+        config: &TrainingConfig,
     ) -> io::Result<(&mut [Example], &mut [Worker])> {
         let examples = &mut self.shard[..dataset::positions(runs)];
-        self.data.unpack(runs, recipe, self.workers.len(), examples)?;
+        self.data.unpack(runs, config, self.workers.len(), examples)?;
         Ok((examples, &mut self.workers))
     }
 }

@@ -5,7 +5,7 @@ use std::io;
 use bytemuck::{Pod, Zeroable};
 use rand::RngExt;
 
-use super::layout::{Family, Layout};
+use super::layout::{Family, Layout, WEIGHT_LIMIT};
 use crate::eval::nnue::{ACTIVATION_ONE, Architecture, Network, OUTPUT_ONE, PIECE_INPUTS, Rows};
 use crate::memory::HugeSlice;
 use crate::random::{Random, random_for};
@@ -147,6 +147,16 @@ impl Model {
             *integer = (bias * BIAS_ONE).round() as i32;
         }
         network
+    }
+
+    /// Multiplies every score by `factor`, as far as the limit of the output weights allows.
+    pub(super) fn scale_outputs(&mut self, factor: f32) {
+        let layout = self.layout();
+        for row in layout.output(0, 0)..layout.rows() {
+            for weight in self.row_mut(row) {
+                *weight = (*weight * factor).clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
+            }
+        }
     }
 
     pub(super) fn layout(&self) -> Layout {

@@ -8,7 +8,7 @@ use fearless_simd_macros::simd;
 use super::gradient::Worker;
 use super::layout::{Family, Layout, WEIGHT_LIMIT};
 use super::model::{LANES, Strip};
-use super::{Recipe, Trainer, smoothing};
+use super::{Trainer, TrainingConfig, smoothing};
 use crate::threads;
 use crate::training::adam::Adam;
 
@@ -31,7 +31,7 @@ struct Slab<'a> {
 
 struct Step<'a> {
     layout: Layout,
-    recipe: &'a Recipe,
+    config: &'a TrainingConfig,
     number: u32,
     rate: f32,
     examples: usize,
@@ -61,7 +61,7 @@ impl Trainer {
         let share = slabs.len().div_ceil(workers.len());
         let mut step = Step {
             layout,
-            recipe: &self.recipe,
+            config: &self.config,
             number: self.steps,
             rate,
             examples,
@@ -145,7 +145,7 @@ fn shift(weights: &mut Strip, change: &Strip, limit: f32) {
 fn regularise(step: &Step, weights: &mut [Strip]) {
     let span = REGULARISING_PERIOD as f32 * step.rate;
     let (kept, detail_kept) =
-        ((-span * step.recipe.decay).exp(), (-span * DETAIL_RATE * DETAIL_DECAY).exp());
+        ((-span * step.config.decay).exp(), (-span * DETAIL_RATE * DETAIL_DECAY).exp());
     for Family { shared, members, .. } in step.layout.families() {
         let shared = weights[shared];
         for member in members {
@@ -158,7 +158,7 @@ fn regularise(step: &Step, weights: &mut [Strip]) {
         *weight *= kept;
     }
     for rows in [0..step.layout.0.piece_inputs(), step.layout.shared_pieces()] {
-        smoothing::smooth(&mut weights[rows], (span * step.recipe.smoothing).min(0.5));
+        smoothing::smooth(&mut weights[rows], (span * step.config.smoothing).min(0.5));
     }
 }
 

@@ -1,12 +1,9 @@
 //! What the network is taught to predict: for each position, the mover's expected result.
 
-use super::Recipe;
+use super::TrainingConfig;
 use crate::eval::nnue::SCORE_SCALE;
 use crate::training::record::{GameRecord, Sample};
 use crate::training::sigmoid;
-
-/// With no more men than this, a position is an ending.
-const ENDING_MEN: usize = 8;
 
 fn blend(from: f32, to: f32, share: f32) -> f32 {
     from + share * (to - from)
@@ -26,13 +23,7 @@ pub(super) fn foreseen(game: &GameRecord, lookahead: f32) -> Vec<f32> {
     values
 }
 
-/// In an ending the result says more: it is near, and no short search sees through a fortress.
-pub(super) fn with_result(foreseen: f32, sample: &Sample, recipe: &Recipe) -> f32 {
-    let is_ending = sample.position.board().occupied().count() <= ENDING_MEN;
-    let weight = recipe.ending_result_weight.filter(|_| is_ending).unwrap_or(recipe.result_weight);
-    blend(
-        foreseen,
-        f32::from(sample.result.half_points(sample.position.side_to_move())) / 2.0,
-        weight,
-    )
+pub(super) fn with_result(foreseen: f32, sample: &Sample, config: &TrainingConfig) -> f32 {
+    let result = f32::from(sample.result.half_points(sample.position.side_to_move())) / 2.0;
+    blend(foreseen, result, config.result_weight)
 }

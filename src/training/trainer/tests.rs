@@ -16,14 +16,13 @@ use crate::training::record::GameRecord;
 const SHAPE: Architecture =
     Architecture { width: 128, king_buckets: 2, has_attacks: true, outputs: 2 };
 
-fn recipe() -> Recipe {
-    Recipe {
+fn config() -> TrainingConfig {
+    TrainingConfig {
         epochs: 3,
         batch: 128,
         rate: 0.003,
         decay: 0.01,
         result_weight: 0.1,
-        ending_result_weight: None,
         lookahead: 0.0,
         smoothing: 0.0,
         seed: 1,
@@ -31,7 +30,7 @@ fn recipe() -> Recipe {
 }
 
 fn fresh_trainer() -> Trainer {
-    Trainer::new(recipe(), None, Model::random(SHAPE, 1).unwrap()).unwrap()
+    Trainer::new(config(), None, Model::random(SHAPE, 1).unwrap()).unwrap()
 }
 
 /// Random games, scored by the classical evaluation.
@@ -39,7 +38,12 @@ fn games(count: u64) -> impl Iterator<Item = GameRecord> {
     let mut teacher = Evaluator::new(None);
     (0..count).map(random_game).map(move |game| {
         let plies = game.moves().iter().map(|&mv| (mv, Default::default())).collect();
-        let record = GameRecord { start: game.start().clone(), plies, result: GameResult::Draw };
+        let record = GameRecord {
+            start: game.start().clone(),
+            plies,
+            result: GameResult::Draw,
+            teacher: None,
+        };
         GameRecord {
             plies: record
                 .samples()
@@ -78,7 +82,7 @@ fn small_shards_give_every_position_once_and_a_changed_file_is_noticed() {
     for shard in dataset::shards(&runs, 100) {
         found.extend(
             space
-                .unpack(shard, &recipe())
+                .unpack(shard, &config())
                 .unwrap()
                 .0
                 .iter()
@@ -87,13 +91,13 @@ fn small_shards_give_every_position_once_and_a_changed_file_is_noticed() {
     }
     let mut expected = Vec::new();
     games(70).for_each(|game| {
-        expected.extend(Example::of_game(&game, &recipe()).map(|example| example.target.to_bits()))
+        expected.extend(Example::of_game(&game, &config()).map(|example| example.target.to_bits()))
     });
     found.sort_unstable();
     expected.sort_unstable();
     assert!(found == expected && (data.training.len(), data.held_out.len()) == (3, 2));
     std::fs::write(folder.path().join("games"), "").unwrap();
-    assert!(space.unpack(&data.training, &recipe()).is_err());
+    assert!(space.unpack(&data.training, &config()).is_err());
 }
 
 #[test]
@@ -131,7 +135,7 @@ fn gradients_match_finite_differences() {
         .flat_map(|strip| &mut strip.0)
         .for_each(|weight| *weight *= 6.0);
     let examples: Vec<_> =
-        Example::of_game(&games(1).next().unwrap(), &recipe()).take(60).collect();
+        Example::of_game(&games(1).next().unwrap(), &config()).take(60).collect();
     worker.loss(&model, &examples, Pass::ForwardAndBackward);
     let steep: Vec<_> = worker
         .gradient
@@ -184,11 +188,10 @@ fn a_target_looks_ahead_to_later_scores_and_the_result() {
         ..game
     };
     let targets = |lookahead, result_weight| {
-        let recipe =
-            Recipe { lookahead, result_weight, ending_result_weight: Some(1.0), ..recipe() };
+        let config = TrainingConfig { lookahead, result_weight, ..config() };
         let values = targets::foreseen(&game, lookahead).into_iter().zip(game.samples());
         values
-            .map(|(value, sample)| targets::with_result(value, &sample, &recipe))
+            .map(|(value, sample)| targets::with_result(value, &sample, &config))
             .collect::<Vec<_>>()
     };
     assert_eq!(targets(0.0, 0.0), [0.5, 0.5, 1.0]);
@@ -243,7 +246,7 @@ fn a_checkpoint_of_format_version_1_still_resumes() {
     let body = numbers.into_iter().flat_map(f32::to_le_bytes);
     let bytes: Vec<u8> = header.bytes().chain(body).chain(0x71148591_u32.to_le_bytes()).collect();
     let mut trainer = Trainer::from_bytes(&bytes).unwrap();
-    assert_eq!((&trainer.recipe, trainer.steps, trainer.losses[0].held_out), (&recipe(), 7, 0.25));
+    assert_eq!((&trainer.config, trainer.steps, trainer.losses[0].held_out), (&config(), 7, 0.25));
     let layout = trainer.model.layout();
     assert_eq!(layout.0, Architecture { outputs: 2, ..Architecture::PLAIN });
     let first_of = |model: &Model, row| model.row(row).next().unwrap();
@@ -275,7 +278,41 @@ fn a_checkpoint_of_format_version_2_still_loads() {
     numbers[(ROWS + 6588) * 64] = 1.0;
     let body = numbers.into_iter().flat_map(f32::to_le_bytes);
     let bytes: Vec<u8> = header.bytes().chain(body).chain(0x014f6f55_u32.to_le_bytes()).collect();
-    let Trainer { model, recipe: read, steps, .. } = Trainer::from_bytes(&bytes).unwrap();
-    assert_eq!((model.architecture, read, steps), (SHAPE, recipe(), 7));
+    let Trainer { model, config: read, steps, .. } = Trainer::from_bytes(&bytes).unwrap();
+    assert_eq!((model.architecture, read, steps), (SHAPE, config(), 7));
     assert_eq!(model.row(model.layout().bias()).position(|bias| bias == 1.0), Some(64));
+}
+
+#[test]
+fn a_checkpoint_of_format_version_2_or_3_knows_its_start() {
+    let start_in = |version: u8, start: &str| {
+        let header = format!(
+            "CPCK{}{}{}{start}{}\n",
+            char::from(version),
+            r#"{"architecture":{"width":128,"king_buckets":2,"has_attacks":true,"outputs":2},"#,
+            r#""origin":{"data":5,"start":"#,
+            r#"},"recipe":{"epochs":3,"batch":128,"rate":0.003,"decay":0.01,"result_weight":0.1,"ending_result_weight":null,"seed":1},"losses":[],"steps":7}"#,
+        );
+        let mut bytes = [header.as_bytes(), &vec![0; 12 * 6606 * 128]].concat();
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        Trainer::from_bytes(&bytes).unwrap().origin.unwrap().start
+    };
+    assert_eq!([start_in(2, "null"), start_in(2, "77")], [Start::Nothing, Start::Warm]);
+    assert_eq!(start_in(3, r#"{"network":77}"#), Start::Network(77));
+    assert!(Start::Warm.serves(Start::BuiltIn) && !Start::Warm.serves(Start::Nothing));
+}
+
+#[test]
+fn a_successor_keeps_the_scale_and_the_win_model_and_adds_up_its_experience() {
+    let folder = tempfile::tempdir().unwrap();
+    let (data, start) = (dataset(folder.path(), 4), Network::embedded().unwrap());
+    let model = Model::from_network(&start, start.architecture, 1).unwrap();
+    let mut trainer = Trainer::new(config(), None, model).unwrap();
+    let mut space = trainer.workspace(&data, 1).unwrap();
+    trainer.model.scale_outputs(0.5);
+    assert!(trainer.rounding_error(&start, &mut space).unwrap() > 20.0);
+    let next = trainer.successor_of(&start, &mut space).unwrap();
+    assert!(trainer.rounding_error(&start, &mut space).unwrap() < 3.0);
+    assert_eq!(next.win_model, start.win_model);
+    assert_eq!(next.experience, start.experience + data.sizes().0 as u64);
 }
