@@ -1,4 +1,4 @@
-# Cargo does the building. This file is for OpenBench:
+# Cargo does the building. This file is for OpenBench, and builds the engine without its tools:
 #
 #   make [EXE=name] [EVALFILE=network] [FEATURES=tune]
 

@@ -1,15 +1,17 @@
-//! Finds the magic numbers, writes every attack table and Zobrist key, and solves a few
-//! endings, so that nothing is pasted in or computed when the engine starts.
+//! Finds the magic numbers, writes every attack table and Zobrist key, solves a few endings
+//! and indexes the opening names, so that nothing is pasted in or computed when the engine starts.
 
-#[path = "src/codegen/bitbase.rs"]
+#[path = "build/bitbase.rs"]
 mod bitbase;
-#[path = "src/codegen/geometry.rs"]
+#[path = "build/geometry.rs"]
 mod geometry;
 #[path = "src/endgame/layout.rs"]
 mod layout;
-#[path = "src/codegen/magics.rs"]
+#[path = "build/magics.rs"]
 mod magics;
-#[path = "src/codegen/retrograde.rs"]
+#[path = "build/openings.rs"]
+mod openings;
+#[path = "build/retrograde.rs"]
 mod retrograde;
 
 use std::path::PathBuf;
@@ -20,13 +22,15 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 const MAGIC_SEED: u64 = 1;
-/// Changing this seed changes which positions share a table slot, and with that the bench count.
+/// Changing this seed changes which positions share a table slot, and with that the bench count
+/// and the keys in the catalogue of openings.
 const ZOBRIST_SEED: u64 = 2;
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rerun-if-changed=src/codegen");
+    println!("cargo::rerun-if-changed=build");
     println!("cargo::rerun-if-changed=src/endgame/layout.rs");
+    println!("cargo::rerun-if-changed={}", openings::CATALOGUE);
     choose_network()?;
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
     let (magics, slider_attacks) = slider_tables();
@@ -34,6 +38,7 @@ fn main() -> io::Result<()> {
     fs::write(out.join("slider_attacks.bin"), slider_attacks)?;
     fs::write(out.join("endings.bin"), retrograde::tables())?;
     fs::write(out.join("rook_knight.bin"), bitbase::rook_against_knight())?;
+    openings::write_index(&out)?;
     fs::write(out.join("zobrist.rs"), zobrist_keys())
 }
 

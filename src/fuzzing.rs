@@ -1,13 +1,15 @@
 //! What the fuzzers in `fuzz/` ask of our readers: no input makes one panic, and whatever is read
 //! can be written and read again as the same.
 
-use crate::chess::{Position, Variant};
-use crate::files::{Lines, decode};
+use crate::chess::{Color, Game, Position, Variant};
 use crate::notation::epd::Epd;
 use crate::notation::pgn::{PgnReader, read_moves};
-use crate::notation::{lan, numbered_line, parse_move, san};
+use crate::notation::{lan, numbered_line, parse_move, play_moves, san};
+use crate::util::files::{Lines, decode};
 
-pub use crate::protocol::fuzzing::{uci, xboard};
+use crate::uci::command::Command as Uci;
+use crate::xboard::command::Command as XBoard;
+use crate::xboard::time_control::Clocks;
 
 fn survives_its_fen(position: &Position) {
     assert_eq!(Position::from_fen(&position.fen()).as_ref(), Ok(position));
@@ -58,6 +60,40 @@ pub fn pgn(bytes: &[u8]) {
 pub fn epd(bytes: &[u8]) {
     for epd in Lines::new(decode(bytes)).flatten().filter_map(|line| Epd::parse(&line.text).ok()) {
         survives_its_fen(&epd.position);
-        let _ = crate::analysis::suite::Problem::from_epd(&epd);
+        #[cfg(feature = "tools")]
+        let _ = crate::tools::analysis::suite::Problem::from_epd(&epd);
+    }
+}
+
+/// Reads the bytes as UCI commands.
+pub fn uci(bytes: &[u8]) {
+    for line in Lines::of_messages(bytes).flatten() {
+        match Uci::parse(&line) {
+            Uci::Go(go) => drop(Color::ALL.map(|color| go.limits(color))),
+            Uci::Position(Ok(text)) => {
+                let start = text.fen.as_deref().and_then(|fen| Position::from_fen(fen).ok());
+                let mut game = Game::new(start.unwrap_or_else(Position::start));
+                let _ = play_moves(&mut game, text.moves.split_whitespace());
+                assert_eq!(
+                    Position::from_fen(&game.position().fen()).as_ref(),
+                    Ok(game.position())
+                );
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Reads the bytes as XBoard commands.
+pub fn xboard(bytes: &[u8]) {
+    let (mut time, mut game) = (Clocks::default(), Game::default());
+    for line in Lines::of_messages(bytes).flatten() {
+        match XBoard::parse(&line) {
+            XBoard::Time(setting) => time.set(&setting, game.moves().len()),
+            XBoard::SetBoard(fen) => game = Position::from_fen(&fen).map_or(game, Game::new),
+            XBoard::Move { text, .. } => drop(play_moves(&mut game, [text.as_str()])),
+            XBoard::Go => time.charge(&game, time.limits(&game).move_time.unwrap_or_default()),
+            _ => {}
+        }
     }
 }

@@ -2,9 +2,9 @@
 //! that the Polyglot format prescribes.
 
 use shakmaty::zobrist::{Zobrist64, ZobristValue};
-use shakmaty::{ByColor, ByRole, CastlingMode, CastlingSide, Chess, Role};
+use shakmaty::{ByColor, ByRole, CastlingMode, Chess, Role};
 
-use crate::chess::{Color, Move, PieceKind, Position, Square, Wing, attacks};
+use crate::chess::{CastlingSide, Color, Move, PieceKind, Position, Square, attacks};
 
 fn color(color: Color) -> shakmaty::Color {
     shakmaty::Color::from_white(color == Color::White)
@@ -19,8 +19,9 @@ pub fn to_shakmaty(position: &Position) -> Option<Chess> {
     let board = position.board();
     let roles =
         ByRole::new_with(|role| shakmaty::Bitboard(board.all(PieceKind::ALL[role as usize - 1]).0));
-    let colors = ByColor { white: board.men(Color::White), black: board.men(Color::Black) }
-        .map(|men| shakmaty::Bitboard(men.0));
+    let colors =
+        ByColor { white: board.by_color(Color::White), black: board.by_color(Color::Black) }
+            .map(|pieces| shakmaty::Bitboard(pieces.0));
     let setup = shakmaty::Setup {
         board: shakmaty::Board::try_from_bitboards(roles, colors).ok()?,
         turn: color(position.side_to_move()),
@@ -43,9 +44,10 @@ pub fn polyglot_key(position: &Position, last_move: Option<Move>) -> u64 {
         );
     }
     for owner in Color::ALL {
-        for rook in position.castling_rooks() & board.men(owner) {
-            let side =
-                CastlingSide::from_king_side(Wing::of(rook, board.king(owner)) == Wing::King);
+        for rook in position.castling_rooks() & board.by_color(owner) {
+            let side = shakmaty::CastlingSide::from_king_side(
+                CastlingSide::of(rook, board.king(owner)) == CastlingSide::King,
+            );
             key ^= Zobrist64::zobrist_for_castling_right(color(owner), side);
         }
     }

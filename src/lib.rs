@@ -1,20 +1,14 @@
 //! Caponier, a strong chess engine that can be read.
 //!
 //! [`chess`] holds the rules, [`notation`] reads and writes moves and games, [`engine`] searches,
-//! and [`analysis`] reviews games. Each has an example, and so is `examples/best_move.rs`.
+//! and `analysis`, which needs the default `tools` feature, reviews games. Each has an example, and
+//! so is `examples/best_move.rs`.
+
+// Some of the engine's helpers serve only the tools. The full build finds what is really unused.
+#![cfg_attr(not(feature = "tools"), allow(dead_code, unused_imports))]
 
 // Each module uses only some of those above it. `tests/product/layering.rs` holds the list.
-mod cpu;
-
-mod memory;
-
-mod threads;
-
-mod random;
-
-mod files;
-
-mod plot;
+mod util;
 
 pub mod chess;
 
@@ -36,19 +30,22 @@ mod levels;
 
 pub mod engine;
 
-mod protocol;
+mod console;
 
-mod arena;
+mod uci;
 
-mod training;
+mod xboard;
 
-pub mod analysis;
+mod commands;
 
-#[cfg(feature = "web")]
-mod web;
+#[cfg(feature = "tools")]
+mod tools;
 
 #[doc(hidden)]
 pub mod cli;
 
 #[cfg(fuzzing)]
 pub mod fuzzing;
+
+#[cfg(feature = "tools")]
+pub use tools::analysis;

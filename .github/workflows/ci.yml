@@ -44,6 +44,7 @@ jobs:
     steps:
       - uses: actions/checkout@v6
       - run: rustup toolchain install 1.95 --profile minimal --target "$TARGET"
+      - run: cargo +1.95 test --locked --target "$TARGET"
       - run: cargo +1.95 build --locked --release --target "$TARGET"
       - run: cp "target/$TARGET/release/caponier$SUFFIX" "caponier-$TARGET$SUFFIX"
       - run: ./"caponier-$TARGET$SUFFIX" bench

@@ -51,12 +51,12 @@ impl BookBuilder {
     /// Adds each line up to any null move. A variation, or a game with no result, counts as a draw.
     pub fn add_game(&mut self, game: &PgnGame) {
         let admitted = Color::ALL.map(|color| self.selection.admits(game, color));
-        let most_children = if self.selection.takes_variations { usize::MAX } else { 1 };
+        let max_children = if self.selection.takes_variations { usize::MAX } else { 1 };
         let mut waiting = vec![(NodeId::ROOT, game.start.clone(), 0, game.result)];
         while let Some((parent, position, ply, result)) = waiting.pop() {
             let (key, mover) =
                 (polyglot_key(&position, game.tree[parent].mv()), position.side_to_move());
-            for (number, id) in game.tree.children(parent).take(most_children).enumerate() {
+            for (number, id) in game.tree.children(parent).take(max_children).enumerate() {
                 let Some(mv) = game.tree[id].mv() else { continue };
                 let result = result.filter(|_| number == 0);
                 if admitted[mover] {

@@ -1,9 +1,13 @@
-//! The names of openings, from Lichess's catalogue (CC0) as the `esca` crate carries it. They belong
-//! to positions, so a transposition has its name too.
+//! The names of openings, from Lichess's catalogue (CC0) in `book/openings.tsv`. They belong to
+//! positions, so a transposition has its name too.
 
 use std::fmt;
 
 use crate::chess::{Game, Position};
+
+/// Sorted pairs of a key and an offset into `NAMES`, which has "ECO name" on each line.
+static INDEX: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/opening_index.bin"));
+static NAMES: &str = include_str!(concat!(env!("OUT_DIR"), "/opening_names.txt"));
 
 /// No line of the catalogue is this long, so a game is not looked at any further.
 const LAST_NAMED_PLY: usize = 40;
@@ -21,15 +25,13 @@ impl fmt::Display for OpeningName {
 }
 
 impl OpeningName {
-    /// The catalogue takes some tens of milliseconds to read, which must not come off a clock.
-    pub fn load() {
-        esca::openings::count();
-    }
-
     /// The name of this very position.
     pub fn at(position: &Position) -> Option<OpeningName> {
-        let esca::openings::Opening { eco, name } =
-            esca::openings::lookup(&esca::Position::from_fen(&position.fen()).ok()?)?;
+        let pairs: &[[[u8; 8]; 2]] = INDEX.as_chunks().0.as_chunks().0;
+        let found =
+            pairs.binary_search_by_key(&position.key().0, |&[key, _]| u64::from_le_bytes(key));
+        let offset = u64::from_le_bytes(pairs[found.ok()?][1]) as usize;
+        let (eco, name) = NAMES[offset..].lines().next()?.split_once(' ')?;
         Some(OpeningName { eco, name })
     }
 
@@ -50,5 +52,25 @@ impl OpeningName {
     /// The name without its variation.
     pub fn family(self) -> &'static str {
         self.name.split(':').next().unwrap_or(self.name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::notation::play_moves;
+
+    #[test]
+    fn every_line_of_the_catalogue_has_its_key_and_is_found_by_it() {
+        for line in include_str!("../../book/openings.tsv").lines().skip(1) {
+            let [key, eco, name, moves] = line.split('\t').collect::<Vec<_>>()[..] else {
+                panic!()
+            };
+            let mut game = Game::default();
+            play_moves(&mut game, moves.split(' ')).unwrap();
+            assert_eq!(key, format!("{:016x}", game.position().key().0), "the key of {name}");
+            let found = OpeningName::last_in(&game);
+            assert_eq!(found, Some((game.moves().len(), OpeningName { eco, name })));
+        }
     }
 }

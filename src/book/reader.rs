@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::entry::{ENTRY_BYTES, Entry, move_code};
 use crate::chess::{Game, MAX_MOVES, Move};
-use crate::files::naming;
 use crate::interop::polyglot_key;
+use crate::util::files::naming;
 
 static BUILT_IN: &[u8] = include_bytes!("../../book/repertoire.bin");
 /// How many evenly spaced entries must be in order for a file to pass as a book.

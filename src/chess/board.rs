@@ -23,7 +23,7 @@ impl Board {
     }
 
     #[inline(always)]
-    pub fn men(&self, color: Color) -> Bitboard {
+    pub fn by_color(&self, color: Color) -> Bitboard {
         self.colors[color]
     }
 
@@ -55,7 +55,7 @@ impl Board {
     /// This side's knights, bishops, rooks and queens.
     #[inline(always)]
     pub fn non_pawn_pieces(&self, color: Color) -> Bitboard {
-        self.men(color) & !(self.all(Pawn) | self.all(King))
+        self.by_color(color) & !(self.all(Pawn) | self.all(King))
     }
 
     /// This side's pawns that no enemy pawn can stop or take.
@@ -92,10 +92,10 @@ impl Board {
     pub fn contact_attackers(&self, square: Square, color: Color) -> Bitboard {
         (attacks::pawn(!color, square) & self.all(Pawn)
             | attacks::knight(square) & self.all(Knight))
-            & self.men(color)
+            & self.by_color(color)
     }
 
-    /// The men of both sides that attack `square`.
+    /// The pieces of both sides that attack `square`.
     #[inline(always)]
     pub fn attackers(&self, square: Square, occupied: Bitboard) -> Bitboard {
         self.contact_attackers(square, Color::White)
@@ -108,7 +108,7 @@ impl Board {
     pub fn is_attacked(&self, square: Square, by: Color, occupied: Bitboard) -> bool {
         let others =
             attacks::king(square) & self.all(King) | self.slider_attackers(square, occupied);
-        (self.contact_attackers(square, by) | others & self.men(by)).any()
+        (self.contact_attackers(square, by) | others & self.by_color(by)).any()
     }
 
     /// Everything that this side's pieces of one kind attack.
@@ -124,14 +124,14 @@ impl Board {
         attacked
     }
 
-    /// The men that give check to this side's king, and the ones that are pinned against it.
+    /// The pieces that give check to this side's king, and the ones that are pinned against it.
     #[inline(always)]
     pub(super) fn checkers_and_pinned(&self, color: Color, king: Square) -> (Bitboard, Bitboard) {
         let aimed = attacks::bishop_rays(king) & self.diagonal_sliders()
             | attacks::rook_rays(king) & self.straight_sliders();
         let mut checkers = self.contact_attackers(king, !color);
         let mut pinned = Bitboard::EMPTY;
-        for slider in aimed & self.men(!color) {
+        for slider in aimed & self.by_color(!color) {
             let blockers = attacks::between(king, slider) & self.occupied();
             if blockers.is_empty() {
                 checkers |= Bitboard::of(slider);
@@ -139,7 +139,7 @@ impl Board {
                 pinned |= blockers;
             }
         }
-        (checkers, pinned & self.men(color))
+        (checkers, pinned & self.by_color(color))
     }
 
     /// Whether the pawn on `from` can take en passant on `target` without leaving its king in
@@ -147,7 +147,7 @@ impl Board {
     pub(super) fn en_passant_is_safe(&self, color: Color, from: Square, target: Square) -> bool {
         let victim = Bitboard::of(target.forward(!color));
         let occupied = self.occupied() ^ victim ^ Bitboard::of(from) ^ Bitboard::of(target);
-        (self.attackers(self.king(color), occupied) & self.men(!color) & !victim).is_empty()
+        (self.attackers(self.king(color), occupied) & self.by_color(!color) & !victim).is_empty()
     }
 
     /// How many of this side's pawns can legally take en passant on `target`.
@@ -160,11 +160,11 @@ impl Board {
     /// Whether no series of legal moves could end in a mate by this side, whatever help it got.
     pub fn cannot_mate(&self, color: Color) -> bool {
         let (ours, theirs) =
-            (self.men(color) & !self.all(King), self.men(!color) & !self.all(King));
+            (self.by_color(color) & !self.all(King), self.by_color(!color) & !self.all(King));
         let bishops = self.all(Bishop);
         let is_one_colour =
             (bishops & Bitboard::DARK).is_empty() || (bishops & !Bitboard::DARK).is_empty();
-        // The losing king must be hemmed in by men of its own that cannot stop the check.
+        // The losing king must be hemmed in by pieces of its own that cannot stop the check.
         let is_lone_knight = ours.count() == 1 && ours == self.pieces(color, Knight);
         let are_bishops = ours == self.pieces(color, Bishop);
         ours.is_empty()
@@ -188,7 +188,7 @@ impl Board {
     }
 }
 
-/// Where a man other than the king may go, given the `checkers` of its king: anywhere, onto or in
+/// Where a piece other than the king may go, given the `checkers` of its king: anywhere, onto or in
 /// front of a single checker, or nowhere.
 #[inline(always)]
 pub(super) fn check_mask(king: Square, checkers: Bitboard) -> Bitboard {

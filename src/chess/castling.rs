@@ -5,15 +5,15 @@ use super::{Bitboard, Color, File, Move, Square, attacks};
 
 /// The side of the king on which a rook stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Wing {
+pub(crate) enum CastlingSide {
     King,
     Queen,
 }
 
-impl Wing {
+impl CastlingSide {
     #[inline(always)]
-    pub fn of(rook: Square, king: Square) -> Wing {
-        if rook > king { Wing::King } else { Wing::Queen }
+    pub fn of(rook: Square, king: Square) -> CastlingSide {
+        if rook > king { CastlingSide::King } else { CastlingSide::Queen }
     }
 }
 
@@ -29,9 +29,9 @@ pub(crate) struct Castling {
 impl Castling {
     #[inline(always)]
     pub fn new(king_from: Square, rook_from: Square) -> Castling {
-        let (king_file, rook_file) = match Wing::of(rook_from, king_from) {
-            Wing::King => (File::G, File::F),
-            Wing::Queen => (File::C, File::D),
+        let (king_file, rook_file) = match CastlingSide::of(rook_from, king_from) {
+            CastlingSide::King => (File::G, File::F),
+            CastlingSide::Queen => (File::C, File::D),
         };
         let on = |file| Square::new(file, king_from.rank());
         Castling { king_from, king_to: on(king_file), rook_from, rook_to: on(rook_file) }
@@ -42,8 +42,8 @@ impl Castling {
         Castling::new(mv.from(), mv.to())
     }
 
-    pub fn wing(self) -> Wing {
-        Wing::of(self.rook_from, self.king_from)
+    pub fn castling_side(self) -> CastlingSide {
+        CastlingSide::of(self.rook_from, self.king_from)
     }
 
     /// Whether king and rook start where they do in standard chess.

@@ -11,7 +11,7 @@ pub(super) struct Counter<'a> {
     king: Square,
     in_check: bool,
     pub pinned: Bitboard,
-    /// Where a man other than the king may land.
+    /// Where a piece other than the king may land.
     targets: Bitboard,
 }
 
@@ -35,7 +35,7 @@ impl Counter<'_> {
             king,
             in_check: checkers.any(),
             pinned,
-            targets: check_mask(king, checkers) & !board.men(us),
+            targets: check_mask(king, checkers) & !board.by_color(us),
         }
     }
 
@@ -48,18 +48,21 @@ impl Counter<'_> {
             king: board.king(us),
             in_check: false,
             pinned,
-            targets: !board.men(us),
+            targets: !board.by_color(us),
         }
     }
 
     #[inline(always)]
     pub fn king_moves(&self, castling_rooks: Bitboard) -> usize {
-        let rooks =
-            if self.in_check { Bitboard::EMPTY } else { castling_rooks & self.board.men(self.us) };
+        let rooks = if self.in_check {
+            Bitboard::EMPTY
+        } else {
+            castling_rooks & self.board.by_color(self.us)
+        };
         self.king_steps() + self.castlings(rooks)
     }
 
-    /// The moves of every man but the king, en passant aside.
+    /// The moves of every piece but the king, en passant aside.
     #[inline(always)]
     pub fn other_moves(&self) -> usize {
         self.pawn_moves() + self.officer_moves()
@@ -82,7 +85,7 @@ impl Counter<'_> {
         let ahead = pawns.forward(us);
         let single = ahead & empty;
         let double = (single & Bitboard::rank(Rank::THIRD.relative_to(us))).forward(us) & empty;
-        let victims = self.board.men(!us) & targets;
+        let victims = self.board.by_color(!us) & targets;
         // A push and a capture never end on the same square, so they can share a count.
         let (first, second) =
             ((single | double) & targets | ahead.west() & victims, ahead.east() & victims);
@@ -98,7 +101,7 @@ impl Counter<'_> {
     #[inline(always)]
     fn officer_moves(&self) -> usize {
         let (board, occupied) = (self.board, self.board.occupied());
-        let free = board.men(self.us) & !self.pinned;
+        let free = board.by_color(self.us) & !self.pinned;
         let mut count = 0;
         for from in free & board.all(Knight) {
             count += (attacks::knight(from) & self.targets).count();
@@ -134,11 +137,11 @@ impl Counter<'_> {
         let (board, them) = (self.board, !self.us);
         let guarded =
             attacks::pawns(them, board.pieces(them, Pawn)) | attacks::king(board.king(them));
-        let mut steps = attacks::king(self.king) & !board.men(self.us) & !guarded;
+        let mut steps = attacks::king(self.king) & !board.by_color(self.us) & !guarded;
         if steps.is_empty() {
             return 0;
         }
-        let (theirs, occupied) = (board.men(them), board.occupied() ^ Bitboard::of(self.king));
+        let (theirs, occupied) = (board.by_color(them), board.occupied() ^ Bitboard::of(self.king));
         for from in theirs & board.all(Knight) {
             steps &= !attacks::knight(from);
         }

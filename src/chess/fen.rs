@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use super::PieceKind::{King, Rook};
 use super::{
-    Bitboard, Castling, Color, File, Piece, Position, Rank, Setup, SetupError, Square, Variant,
-    Wing,
+    Bitboard, Castling, CastlingSide, Color, File, Piece, Position, Rank, Setup, SetupError,
+    Square, Variant,
 };
 
 /// Why a FEN could not be read.
@@ -45,7 +45,7 @@ pub enum FenError {
 }
 
 impl Position {
-    /// Reads a FEN of two to six fields, for standard chess or Chess960. Quotes and spaces around
+    /// Reads a FEN of two to six fields, for standard chess or Chess960. Quotes and stime controls around
     /// it are ignored, and rights that the board cannot bear are dropped.
     pub fn from_fen(fen: &str) -> Result<Position, FenError> {
         Position::from_fen_as(fen, Variant::Chess960)
@@ -101,7 +101,7 @@ impl Position {
 
     /// The castling rights of one side, the kingside first.
     fn castlings(&self, color: Color) -> impl Iterator<Item = Castling> {
-        let rooks = self.castling_rooks & self.board.men(color);
+        let rooks = self.castling_rooks & self.board.by_color(color);
         let squares = Square::all().rev().filter(move |&square| rooks.contains(square));
         squares.map(move |rook| Castling::new(self.board.king(color), rook))
     }
@@ -121,10 +121,10 @@ impl Position {
         let mut field = String::new();
         for color in Color::ALL {
             for castling in self.castlings(color) {
-                let letter = match castling.wing() {
+                let letter = match castling.castling_side() {
                     _ if by_file => castling.rook_from.file().letter(),
-                    Wing::King => 'k',
-                    Wing::Queen => 'q',
+                    CastlingSide::King => 'k',
+                    CastlingSide::Queen => 'q',
                 };
                 field.push([letter.to_ascii_uppercase(), letter][color]);
             }
@@ -187,8 +187,8 @@ fn read_castling(field: &str, pieces: &Pieces, variant: Variant) -> Result<Bitbo
     for letter in field.chars().filter(|&letter| !is_dash(letter)) {
         let color = if letter.is_ascii_uppercase() { Color::White } else { Color::Black };
         let rook = match letter.to_ascii_lowercase() {
-            'k' => outermost_rook(pieces, color, Wing::King, variant),
-            'q' => outermost_rook(pieces, color, Wing::Queen, variant),
+            'k' => outermost_rook(pieces, color, CastlingSide::King, variant),
+            'q' => outermost_rook(pieces, color, CastlingSide::Queen, variant),
             small => {
                 let file = File::from_letter(small).ok_or(FenError::Castling(letter))?;
                 Some(Square::new(file, Rank::FIRST.relative_to(color)))
@@ -199,15 +199,25 @@ fn read_castling(field: &str, pieces: &Pieces, variant: Variant) -> Result<Bitbo
     Ok(rooks)
 }
 
-fn outermost_rook(pieces: &Pieces, color: Color, wing: Wing, variant: Variant) -> Option<Square> {
+fn outermost_rook(
+    pieces: &Pieces,
+    color: Color,
+    castling_side: CastlingSide,
+    variant: Variant,
+) -> Option<Square> {
     let find = |kind| {
         let home = File::all().map(move |file| Square::new(file, Rank::FIRST.relative_to(color)));
         home.filter(move |&square| pieces[square] == Some(Piece::new(color, kind)))
     };
-    let rook = if wing == Wing::King { find(Rook).next_back() } else { find(Rook).next() }?;
+    let rook = if castling_side == CastlingSide::King {
+        find(Rook).next_back()
+    } else {
+        find(Rook).next()
+    }?;
     let castling = Castling::new(find(King).next()?, rook);
-    (castling.wing() == wing && (variant == Variant::Chess960 || castling.is_standard()))
-        .then_some(rook)
+    (castling.castling_side() == castling_side
+        && (variant == Variant::Chess960 || castling.is_standard()))
+    .then_some(rook)
 }
 
 fn read_en_passant(field: &str) -> Result<Option<Square>, FenError> {

@@ -19,7 +19,7 @@ impl Position {
 
     /// Whether a move is legal here, whichever position it was made for.
     pub fn is_legal(&self, mv: Move) -> bool {
-        self.is_pseudo_legal(mv) && self.is_safe(mv)
+        self.is_pseudo_legal(mv) && self.is_legal_pseudo_move(mv)
     }
 
     /// The position after a move.
@@ -57,7 +57,7 @@ impl Position {
     pub(crate) fn legal_move_list(&self) -> MoveList {
         let mut moves = MoveList::new();
         self.add_pseudo_legal_moves(&mut moves);
-        moves.retain(|mv| self.is_safe(*mv));
+        moves.retain(|mv| self.is_legal_pseudo_move(*mv));
         moves
     }
 
@@ -67,7 +67,7 @@ impl Position {
 
     /// Whether a pseudo-legal move keeps its own king out of check.
     #[inline(always)]
-    pub(crate) fn is_safe(&self, mv: Move) -> bool {
+    pub(crate) fn is_legal_pseudo_move(&self, mv: Move) -> bool {
         let (us, from) = (self.side_to_move, mv.from());
         let risky = self.pinned | self.board.all(King);
         if mv.is_en_passant() {
@@ -86,7 +86,7 @@ impl Position {
     /// The pseudo-legal quiet move from one of two squares to the other, if there is one.
     #[inline(always)]
     pub(crate) fn step_between(&self, squares: Bitboard) -> Option<Move> {
-        let from = (squares & self.board().men(self.side_to_move())).first()?;
+        let from = (squares & self.board().by_color(self.side_to_move())).first()?;
         let to = (squares & !self.board().occupied()).first()?;
         Some(Move::new(from, to, Flag::QUIET))
             .filter(|&mv| squares.count() == 2 && self.is_pseudo_legal(mv))
@@ -96,7 +96,7 @@ impl Position {
     /// move from the transposition table may belong to another position.
     pub(crate) fn is_pseudo_legal(&self, mv: Move) -> bool {
         let (from, to, mover) = (mv.from(), mv.to(), self.mover(mv));
-        let ours = self.board.men(mover.color);
+        let ours = self.board.by_color(mover.color);
         if !ours.contains(from) {
             return false;
         }

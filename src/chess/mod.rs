@@ -6,17 +6,17 @@ mod board;
 mod castling;
 mod chess960;
 mod count;
-mod exchange;
 mod fen;
 mod game;
-mod generate;
 mod legality;
 mod make;
+mod movegen;
 mod moves;
 mod perft;
 mod piece;
 mod position;
 mod result;
+mod see;
 mod setup;
 mod square;
 mod zobrist;
@@ -41,14 +41,14 @@ pub use perft::{Counting, Perft};
 
 pub(crate) use bitboard::Bitboard;
 pub(crate) use board::Board;
-pub(crate) use castling::{Castling, Wing};
+pub(crate) use castling::{Castling, CastlingSide};
 pub(crate) use chess960::ARRANGEMENTS;
-pub(crate) use exchange::exchange_value;
-pub(crate) use generate::{MAX_MOVES, MoveList};
 pub(crate) use make::PieceTracker;
+pub(crate) use movegen::{MAX_MOVES, MoveList};
 pub(crate) use perft::MAX_PERFT_DEPTH;
 pub(crate) use position::FIFTY_MOVE_PLIES;
-pub(crate) use setup::{MAX_MEN_PER_SIDE, Setup};
+pub(crate) use see::exchange_value;
+pub(crate) use setup::{MAX_PIECES_PER_SIDE, Setup};
 pub(crate) use zobrist::{Key, Structure};
 
 /// Lets an array with one element for each value of a type be indexed by that type.

@@ -58,7 +58,7 @@ impl Position {
     /// The piece on a square.
     #[inline(always)]
     pub fn piece_at(&self, square: Square) -> Option<Piece> {
-        let is_white = self.board.men(Color::White).contains(square);
+        let is_white = self.board.by_color(Color::White).contains(square);
         let color = if is_white { Color::White } else { Color::Black };
         self.kinds[square].map(|kind| Piece::new(color, kind))
     }

@@ -3,11 +3,11 @@
 use super::PieceKind::{King, Pawn, Rook};
 use super::board::Board;
 use super::make::PieceTracker;
-use super::{Bitboard, Color, Key, Piece, Position, Rank, Square, Structure, Wing};
+use super::{Bitboard, CastlingSide, Color, Key, Piece, Position, Rank, Square, Structure};
 
 /// Enough for any position from a board editor, and few enough that a move list and the sums of
 /// the evaluation cannot overflow.
-pub(crate) const MAX_MEN_PER_SIDE: usize = 24;
+pub(crate) const MAX_PIECES_PER_SIDE: usize = 24;
 
 /// Why a set of pieces cannot be played from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -22,8 +22,8 @@ pub enum SetupError {
     /// The king of the side that has just moved could be taken.
     #[error("{0} is in check, but it is not {0}'s move")]
     OpponentInCheck(Color),
-    /// A side has more than 24 men.
-    #[error("{0} has {1} men, and the limit is {MAX_MEN_PER_SIDE}")]
+    /// A side has more than 24 pieces.
+    #[error("{0} has {1} pieces, and the limit is {MAX_PIECES_PER_SIDE}")]
     TooManyMen(Color, usize),
 }
 
@@ -115,12 +115,12 @@ impl From<&Position> for Setup {
 
 fn check(board: &Board, side_to_move: Color) -> Result<(), SetupError> {
     for color in Color::ALL {
-        let (kings, men) = (board.pieces(color, King).count(), board.men(color).count());
+        let (kings, pieces) = (board.pieces(color, King).count(), board.by_color(color).count());
         if kings != 1 {
             return Err(SetupError::KingCount(color, kings));
         }
-        if men > MAX_MEN_PER_SIDE {
-            return Err(SetupError::TooManyMen(color, men));
+        if pieces > MAX_PIECES_PER_SIDE {
+            return Err(SetupError::TooManyMen(color, pieces));
         }
     }
     if let Some(square) = (board.all(Pawn) & Bitboard::BACK_RANKS).first() {
@@ -139,8 +139,9 @@ fn usable_rooks(board: &Board, color: Color, claimed: Bitboard) -> Bitboard {
         return Bitboard::EMPTY;
     }
     let rooks = claimed & home & board.pieces(color, Rook);
-    let queenside = rooks.first().filter(|&rook| Wing::of(rook, king) == Wing::Queen);
-    let kingside = rooks.last().filter(|&rook| Wing::of(rook, king) == Wing::King);
+    let queenside =
+        rooks.first().filter(|&rook| CastlingSide::of(rook, king) == CastlingSide::Queen);
+    let kingside = rooks.last().filter(|&rook| CastlingSide::of(rook, king) == CastlingSide::King);
     queenside
         .into_iter()
         .chain(kingside)

@@ -40,8 +40,8 @@ impl BitXorAssign for Key {
     }
 }
 
-/// Four short keys in one word, each over a group of pieces: the pawns, White's other men, Black's
-/// other men, and the minor pieces with the kings.
+/// Four short keys in one word, each over a group of pieces: the pawns, White's other pieces, Black's
+/// other pieces, and the minor pieces with the kings.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Structure(u64);
 

@@ -6,29 +6,33 @@ use crate::score::{Ply, Score};
 
 static TABLES: &[u8; layout::BYTES] = include_bytes!(concat!(env!("OUT_DIR"), "/endings.bin"));
 
-/// The true score of a position with three men, `ply` plies from the root.
+/// The true score of a position with three pieces, `ply` plies from the root.
 #[inline(always)]
 pub fn probe(position: &Position, ply: Ply) -> Option<Score> {
     let board = position.board();
-    let men = board.occupied() ^ board.all(PieceKind::King);
+    let pieces = board.occupied() ^ board.all(PieceKind::King);
     // A rook that may still castle has one move more than the tables know of.
-    if men.has_several() || position.castling_rooks().any() { None } else { look_up(position, ply) }
+    if pieces.has_several() || position.castling_rooks().any() {
+        None
+    } else {
+        look_up(position, ply)
+    }
 }
 
 fn look_up(position: &Position, ply: Ply) -> Option<Score> {
-    let (square, man) = position.pieces().find(|(_, piece)| piece.kind != PieceKind::King)?;
-    let table = match man.kind {
+    let (square, piece) = position.pieces().find(|(_, piece)| piece.kind != PieceKind::King)?;
+    let table = match piece.kind {
         PieceKind::Queen => Table::QueenMate,
         PieceKind::Rook => Table::RookMate,
         PieceKind::Pawn => Table::PawnMate,
         _ => return None,
     };
-    let king = |color: Color| position.board().king(color).relative_to(man.color).index();
+    let king = |color: Color| position.board().king(color).relative_to(piece.color).index();
     let at = Placement {
-        strong_moves: position.side_to_move() == man.color,
-        strong_king: king(man.color),
-        weak_king: king(!man.color),
-        man: square.relative_to(man.color).index(),
+        strong_moves: position.side_to_move() == piece.color,
+        strong_king: king(piece.color),
+        weak_king: king(!piece.color),
+        piece: square.relative_to(piece.color).index(),
     };
     let in_time = |table| {
         let plies = TABLES[layout::index(table, at)].checked_sub(1)?;

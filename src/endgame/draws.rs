@@ -65,14 +65,14 @@ impl fmt::Display for KnownDraw {
 }
 
 /// A board as the side that is ahead sees it, with its pawns going up.
-struct Ending<'a> {
+struct StrongSide<'a> {
     board: &'a Board,
     strong: Color,
 }
 
 /// The draw that keeps `leader` from winning, if there is one.
 pub fn known_draw(board: &Board, leader: Color) -> Option<KnownDraw> {
-    let ending = Ending { board, strong: leader };
+    let ending = StrongSide { board, strong: leader };
     if ending.ours(Pawn).is_empty() {
         return ending.without_pawns().or_else(|| ending.fortress_against_queen());
     }
@@ -94,7 +94,7 @@ fn single(set: Bitboard) -> Option<Square> {
     set.first().filter(|_| !set.has_several())
 }
 
-impl Ending<'_> {
+impl StrongSide<'_> {
     fn ours(&self, kind: PieceKind) -> Bitboard {
         self.board.pieces(self.strong, kind).relative_to(self.strong)
     }

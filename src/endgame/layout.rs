@@ -1,12 +1,12 @@
 //! Where the built-in tables keep each position. The build script shares this file.
 
-/// Three men, with the colours chosen so that White has two. Squares are numbered from a1.
+/// Three pieces, with the colours chosen so that White has two. Squares are numbered from a1.
 #[derive(Clone, Copy)]
 pub struct Placement {
     pub strong_moves: bool,
     pub strong_king: usize,
     pub weak_king: usize,
-    pub man: usize,
+    pub piece: usize,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,12 +25,12 @@ impl Table {
 
 pub const BYTES: usize = Table::ALL.len() * 2 * 64 * 64 * 32;
 
-/// The board is mirrored to bring the man onto files a to d, which halves each table.
+/// The board is mirrored to bring the piece onto files a to d, which halves each table.
 pub fn index(table: Table, at: Placement) -> usize {
-    let mirror = if at.man % 8 >= 4 { 7 } else { 0 };
-    let [strong_king, weak_king, man] =
-        [at.strong_king, at.weak_king, at.man].map(|square| square ^ mirror);
-    let half_square = man / 8 * 4 + man % 8;
+    let mirror = if at.piece % 8 >= 4 { 7 } else { 0 };
+    let [strong_king, weak_king, piece] =
+        [at.strong_king, at.weak_king, at.piece].map(|square| square ^ mirror);
+    let half_square = piece / 8 * 4 + piece % 8;
     (((table as usize * 2 + usize::from(at.strong_moves)) * 32 + half_square) * 64 + strong_king)
         * 64
         + weak_king

@@ -13,7 +13,7 @@ mod wins;
 #[cfg(test)]
 pub use draws::KnownDraw;
 pub use ranking::{Rank, RankedMove, Ranking};
-pub use syzygy::{MOST_MEN, Syzygy};
+pub use syzygy::{MAX_PIECES, Syzygy};
 pub use verdict::Verdict;
 pub use wins::against_bare_king;
 

@@ -36,7 +36,7 @@ pub struct RankedMove {
 impl RankedMove {
     pub fn verdict(&self, mover: Color) -> Verdict {
         let winner = if self.score.is_win() { mover } else { !mover };
-        if self.score.is_proven() {
+        if self.score.is_decisive() {
             Verdict::TablebaseWin { winner, plies_to_zero: self.plies_to_zero }
         } else {
             Verdict::TablebaseDraw
@@ -91,10 +91,10 @@ impl Syzygy {
         } else {
             i32::MAX
         };
-        let is_sure = score.is_proven() && spare >= SAFETY_PLIES;
+        let is_sure = score.is_decisive() && spare >= SAFETY_PLIES;
         // A win that comes too late, even after the next capture or pawn move, ranks below any other.
         let delay =
-            if score.is_proven() { plies } else { plies + 10 * i32::from(FIFTY_MOVE_PLIES) };
+            if score.is_decisive() { plies } else { plies + 10 * i32::from(FIFTY_MOVE_PLIES) };
         let rank = match wdl.signum() {
             0 => Rank::Draw,
             // Once the search has begun to go round in circles, the shortest way is taken.

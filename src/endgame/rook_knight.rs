@@ -31,8 +31,8 @@ mod tests {
     use crate::chess::PieceKind::King;
     use crate::chess::{Piece, Position, Setup, Square};
     use crate::endgame::{Syzygy, built_in};
-    use crate::random::random_for;
     use crate::score::{Ply, Score};
+    use crate::util::random::random_for;
 
     /// Each with the colour of its rook.
     fn random_positions(tries: usize) -> impl Iterator<Item = (Position, Color)> {

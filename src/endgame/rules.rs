@@ -39,7 +39,7 @@ mod tests {
     use crate::chess::{Piece, Setup, Square};
     use crate::endgame::KnownDraw::*;
     use crate::endgame::Syzygy;
-    use crate::random::random_for;
+    use crate::util::random::random_for;
 
     /// The board as it is, mirrored, and with the colours swapped, each with its White.
     fn images(fen: &str) -> [(Board, Color); 3] {
@@ -98,19 +98,19 @@ mod tests {
         assert!(score("3k4/3r4/8/3K4/8/8/8/4Q3 w") > score("8/8/8/3k4/3r4/8/8/3KQ3 w"));
     }
 
-    /// A position of four men in which the side to move has no capture, check or promotion to face.
-    fn calm_position(random: &mut crate::random::Random) -> Option<Position> {
+    /// A position of four pieces in which the side to move has no capture, check or promotion to face.
+    fn calm_position(random: &mut crate::util::random::Random) -> Option<Position> {
         let mut setup =
             Setup { side_to_move: Color::ALL[random.random_range(0..2)], ..Setup::EMPTY };
-        let mut man = || PieceKind::ALL[random.random_range(0..5)];
-        let (first, second) = (man(), man());
-        let men = [
+        let mut piece = || PieceKind::ALL[random.random_range(0..5)];
+        let (first, second) = (piece(), piece());
+        let pieces = [
             (0, PieceKind::King),
             (1, PieceKind::King),
             (0, first),
             (random.random_range(0..2), second),
         ];
-        for (color, kind) in men {
+        for (color, kind) in pieces {
             let square = Square::from_index(random.random_range(0..64));
             setup.pieces[square]
                 .replace(Piece::new(Color::ALL[color], kind))

@@ -7,18 +7,18 @@ use shakmaty::Chess;
 use shakmaty_syzygy::{Tablebase, Wdl};
 
 use crate::chess::Position;
-use crate::files::naming;
 use crate::interop;
 use crate::score::{Ply, Score};
+use crate::util::files::naming;
 
-pub const MOST_MEN: usize = 7;
+pub const MAX_PIECES: usize = 7;
 
 /// The tables with their options. The default has no tables, and so never gives an answer.
 pub struct Syzygy {
     pub(super) tables: Tablebase<Chess>,
-    /// Positions with more men than this are not probed.
+    /// Positions with more pieces than this are not probed.
     pub probe_limit: usize,
-    /// Positions with the most men are probed only with this much depth left.
+    /// Positions with the most pieces are probed only with this much depth left.
     pub probe_depth: i32,
     /// A win that takes more than fifty moves counts as a draw.
     pub minds_fifty_moves: bool,
@@ -36,7 +36,7 @@ impl Default for Syzygy {
     fn default() -> Syzygy {
         Syzygy {
             tables: no_tables(),
-            probe_limit: MOST_MEN,
+            probe_limit: MAX_PIECES,
             probe_depth: 1,
             minds_fifty_moves: true,
         }
@@ -85,15 +85,15 @@ impl Syzygy {
         }
     }
 
-    /// The most men that a probe may have. It is zero with no tables.
+    /// The most pieces that a probe may have. It is zero with no tables.
     #[inline(always)]
-    pub fn most_men(&self) -> usize {
+    pub fn max_pieces(&self) -> usize {
         self.probe_limit.min(self.tables.max_pieces())
     }
 
     /// The position in the tables' terms, if they could hold it. They know nothing of castling.
     pub(super) fn admit(&self, position: &Position) -> Option<Chess> {
-        let fits = position.board().occupied().count() <= self.most_men()
+        let fits = position.board().occupied().count() <= self.max_pieces()
             && position.castling_rooks().is_empty();
         fits.then(|| interop::to_shakmaty(position))?
     }
@@ -109,7 +109,7 @@ impl Syzygy {
     /// count, so only such positions are probed. A failed probe is no answer, never a draw.
     pub fn probe(&self, position: &Position, plies: i32, ply: Ply) -> Option<Score> {
         let is_too_shallow =
-            plies < self.probe_depth && position.board().occupied().count() == self.most_men();
+            plies < self.probe_depth && position.board().occupied().count() == self.max_pieces();
         if position.halfmove_clock() > 0 || is_too_shallow {
             return None;
         }

@@ -27,7 +27,7 @@ impl Verdict {
     /// What a line that has this score comes to, as far as can be told without Syzygy's tables.
     pub fn of_line(game: &Game, line: &[Move], score: Score) -> Option<Verdict> {
         let (root, us) = (game.position(), game.position().side_to_move());
-        if score.is_proven() {
+        if score.is_decisive() {
             let winner = if score.is_win() { us } else { !us };
             return score
                 .plies_to_mate()

@@ -30,11 +30,11 @@ pub fn known_win(position: &Position) -> Option<i32> {
 
 fn against_lone_piece(position: &Position, strong: Color) -> Option<i32> {
     let board = position.board();
-    let defenders = board.men(!strong) & !board.all(PieceKind::King);
+    let defenders = board.by_color(!strong) & !board.all(PieceKind::King);
     let piece = defenders
         .first()
         .filter(|_| !defenders.has_several() && (defenders & board.all(Pawn)).is_empty())?;
-    let has_heavy_piece = (board.straight_sliders() & board.men(strong)).any();
+    let has_heavy_piece = (board.straight_sliders() & board.by_color(strong)).any();
     // Against a queen, a perpetual check is too often the end of it.
     let is_won = has_heavy_piece
         && force(board, !strong) <= 5
@@ -53,7 +53,7 @@ fn against_lone_piece(position: &Position, strong: Color) -> Option<i32> {
 /// The score for White, if one king is alone against enough to mate it by force.
 #[inline(always)]
 pub fn against_bare_king(board: &Board) -> Option<i32> {
-    let weak = Color::ALL.into_iter().find(|&color| !board.men(color).has_several())?;
+    let weak = Color::ALL.into_iter().find(|&color| !board.by_color(color).has_several())?;
     can_force_mate(board).then(|| mating_progress(board, !weak) * (!weak).sign())
 }
 

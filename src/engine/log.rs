@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use crate::files::TextAppender;
+use crate::util::files::TextAppender;
 
 #[derive(Default)]
 pub(crate) struct Log(Mutex<Option<(TextAppender, Instant)>>);

@@ -15,6 +15,7 @@ mod bench;
 mod log;
 mod opening;
 mod options;
+pub(crate) mod random_opening;
 mod resources;
 
 use std::io;
@@ -25,7 +26,6 @@ pub use options::OptionError;
 pub use crate::score::{Bound, Chances, Evaluation};
 pub use crate::search::{Clock, Limits, Line, Progress, Report, Signals};
 
-#[cfg(feature = "web")]
 pub(crate) use crate::levels::{TOP_LEVEL, level_elo};
 pub(crate) use bench::BENCH_DEPTH;
 pub(crate) use log::Log;
@@ -33,12 +33,12 @@ pub(crate) use options::{EngineOption, Kind, MAX_HASH, MAX_THREADS};
 
 use opening::Opening;
 
-use crate::chess::{Game, Move, Position, Variant};
+use crate::chess::{Game, Move, Position};
 use crate::endgame::Syzygy;
 use crate::eval::Evaluator;
 use crate::eval::nnue::Network;
-use crate::levels::{Amateur, Handicap, Strength};
-use crate::search::{Job, Settings, Team, TranspositionTable};
+use crate::levels::{Handicap, SkillLimiter, Strength};
+use crate::search::{Job, Settings, ThreadPool, TranspositionTable};
 
 /// The engine's name and version, as GUIs show it.
 pub(crate) const NAME: &str = concat!("Caponier ", env!("CARGO_PKG_VERSION"));
@@ -47,7 +47,7 @@ const DEFAULT_HASH: usize = 16;
 /// A book move is searched this much, to give it a score and an expected reply.
 const BOOK_NODES: u64 = 1000;
 /// Notices that nobody collects are dropped beyond this many.
-const MOST_NOTICES: usize = 32;
+const MAX_NOTICES: usize = 32;
 
 /// Something that the user should hear of, although the engine carries on.
 pub(crate) enum Notice {
@@ -59,20 +59,18 @@ pub(crate) enum Notice {
 pub struct Engine {
     table: TranspositionTable,
     hash_megabytes: usize,
-    team: Team,
+    threads: ThreadPool,
     settings: Settings,
     network: Arc<Network>,
     uses_network: bool,
     opening: Opening,
     strength: Strength,
     /// Made when a level first plays.
-    amateur: Option<Amateur>,
+    skill_limiter: Option<SkillLimiter>,
     syzygy: Syzygy,
     /// The folders that are open, unless there was a fault that is worth another try.
     syzygy_path: Option<String>,
     notices: Vec<Notice>,
-    pub(crate) shows_chances: bool,
-    pub(crate) variant: Variant,
     pub(crate) log: Arc<Log>,
 }
 
@@ -87,18 +85,16 @@ impl Engine {
         Ok(Engine {
             table: TranspositionTable::new(hash_megabytes)?,
             hash_megabytes,
-            team: Team::new(Evaluator::new(Some(network.clone())))?,
+            threads: ThreadPool::new(Evaluator::new(Some(network.clone())))?,
             network,
             uses_network: true,
             opening: Opening::default(),
             strength: Strength::default(),
-            amateur: None,
+            skill_limiter: None,
             syzygy: Syzygy::default(),
             syzygy_path: Some(String::new()),
             notices: Vec::new(),
-            shows_chances: false,
             settings: Settings::default(),
-            variant: Variant::Standard,
             log: Arc::default(),
         })
     }
@@ -115,7 +111,7 @@ impl Engine {
     /// searches that follow give the same results on every run and every machine.
     pub fn new_game(&mut self) {
         self.table.clear();
-        self.team.forget();
+        self.threads.forget();
     }
 
     /// Searches the game's present position until a limit is reached.
@@ -158,7 +154,7 @@ impl Engine {
         observer: &mut dyn FnMut(Progress),
     ) -> Report {
         let job = Job { game, limits, signals, settings: &self.settings, syzygy: &self.syzygy };
-        self.team.search(&job, &mut self.table, observer)
+        self.threads.search(&job, &mut self.table, observer)
     }
 
     fn search_weakly(
@@ -168,11 +164,11 @@ impl Engine {
         signals: &Signals,
         handicap: Handicap,
     ) -> Report {
-        match self.amateur.take().map_or_else(Amateur::new, Ok) {
-            Ok(amateur) => {
+        match self.skill_limiter.take().map_or_else(SkillLimiter::new, Ok) {
+            Ok(skill_limiter) => {
                 let job =
                     Job { game, limits, signals, settings: &self.settings, syzygy: &self.syzygy };
-                self.amateur.insert(amateur).play(&job, handicap, &mut rand::rng())
+                self.skill_limiter.insert(skill_limiter).play(&job, handicap, &mut rand::rng())
             }
             Err(error) => {
                 self.notify(Notice::Fault(format!("cannot play at this level: {error}")));
@@ -200,7 +196,7 @@ impl Engine {
     }
 
     fn notify(&mut self, notice: Notice) {
-        if self.notices.len() < MOST_NOTICES {
+        if self.notices.len() < MAX_NOTICES {
             self.notices.push(notice);
         }
     }
@@ -211,16 +207,16 @@ impl Engine {
 
     /// What the position is worth to the side to move, without looking ahead.
     pub fn evaluate(&mut self, position: &Position) -> Evaluation {
-        let evaluator = self.team.evaluator();
+        let evaluator = self.threads.evaluator();
         evaluator.win_model().evaluation(evaluator.evaluate_afresh(position), position)
     }
 
     /// The static evaluation, taken apart for a person to read.
     pub(crate) fn explain(&mut self, position: &Position) -> String {
-        self.team.evaluator().explain(position)
+        self.threads.evaluator().explain(position)
     }
 
     pub(crate) fn threads(&self) -> usize {
-        self.team.size()
+        self.threads.size()
     }
 }

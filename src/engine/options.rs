@@ -6,10 +6,9 @@ use std::time::Duration;
 
 use super::opening::DEFAULT_BOOK_DEPTH;
 use super::{DEFAULT_HASH, Engine};
-use crate::chess::Variant;
-use crate::endgame::MOST_MEN;
-use crate::files::excerpt;
+use crate::endgame::MAX_PIECES;
 use crate::levels::{DEFAULT_ELO, ELO_RANGE, TOP_LEVEL};
+use crate::util::files::excerpt;
 
 /// In megabytes.
 pub(crate) const MAX_HASH: i64 = 1 << 20;
@@ -62,6 +61,8 @@ pub(crate) enum Kind {
         default: bool,
         set: fn(&mut Engine, bool),
     },
+    /// A switch, off by default, for how a protocol writes. It changes nothing in the engine.
+    Notation,
     Spin {
         default: i64,
         range: RangeInclusive<i64>,
@@ -120,11 +121,9 @@ impl EngineOption {
             spin("Move Overhead", 10, 0..=60_000, |engine, milliseconds| {
                 engine.settings.move_overhead = Duration::from_millis(milliseconds as u64);
             }),
-            check("UCI_Chess960", false, |engine, on| {
-                engine.variant = if on { Variant::Chess960 } else { Variant::Standard };
-            }),
+            EngineOption { name: "UCI_Chess960", kind: Kind::Notation },
             check("UCI_AnalyseMode", false, |engine, on| engine.settings.is_analysis = on),
-            check("UCI_ShowWDL", false, |engine, on| engine.shows_chances = on),
+            EngineOption { name: "UCI_ShowWDL", kind: Kind::Notation },
             check("UCI_LimitStrength", false, |engine, on| engine.strength.is_limited = on),
             spin(
                 "UCI_Elo",
@@ -147,8 +146,8 @@ impl EngineOption {
             spin("SyzygyProbeDepth", 1, 1..=100, |engine, plies| {
                 engine.syzygy.probe_depth = plies as i32
             }),
-            spin("SyzygyProbeLimit", MOST_MEN as i64, 0..=MOST_MEN as i64, |engine, men| {
-                engine.syzygy.probe_limit = men as usize
+            spin("SyzygyProbeLimit", MAX_PIECES as i64, 0..=MAX_PIECES as i64, |engine, pieces| {
+                engine.syzygy.probe_limit = pieces as usize
             }),
             check("Syzygy50MoveRule", true, |engine, on| engine.syzygy.minds_fifty_moves = on),
             path("Debug Log File", |engine, path| engine.log.open(path)),
@@ -163,17 +162,25 @@ impl EngineOption {
         found.ok_or_else(|| OptionError::Unknown(excerpt(name)))
     }
 
+    fn invalid(&self, expected: String, value: &str) -> OptionError {
+        OptionError::Invalid { name: self.name, expected, value: excerpt(value) }
+    }
+
+    pub fn switch(&self, value: &str) -> Result<bool, OptionError> {
+        match value.trim().to_ascii_lowercase().as_str() {
+            "true" | "1" => Ok(true),
+            "false" | "0" => Ok(false),
+            _ => Err(self.invalid("true or false".to_owned(), value.trim())),
+        }
+    }
+
     pub fn set(&self, engine: &mut Engine, value: &str) -> Result<(), OptionError> {
         let (name, value) = (self.name, value.trim());
-        let invalid =
-            |expected: String| OptionError::Invalid { name, expected, value: excerpt(value) };
+        let invalid = |expected: String| self.invalid(expected, value);
         let unavailable = |cause| OptionError::Unavailable { name, cause };
         match &self.kind {
-            Kind::Check { set, .. } => match value.to_ascii_lowercase().as_str() {
-                "true" | "1" => set(engine, true),
-                "false" | "0" => set(engine, false),
-                _ => return Err(invalid("true or false".to_owned())),
-            },
+            Kind::Check { set, .. } => set(engine, self.switch(value)?),
+            Kind::Notation => self.switch(value).map(drop)?,
             Kind::Spin { range, set, .. } => {
                 let expected =
                     || invalid(format!("a whole number from {} to {}", range.start(), range.end()));

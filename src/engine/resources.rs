@@ -11,7 +11,7 @@ use crate::search::TranspositionTable;
 impl Engine {
     /// What was learned with one evaluation would mislead another.
     fn change_evaluation(&mut self) {
-        self.team.set_evaluator(Evaluator::new(self.uses_network.then(|| self.network.clone())));
+        self.threads.set_evaluator(Evaluator::new(self.uses_network.then(|| self.network.clone())));
         self.new_game();
     }
 
@@ -45,10 +45,10 @@ impl Engine {
         }
         let found = self.syzygy.open(folders);
         self.notify(Notice::Remark(format!(
-            "Found {} WDL and {} DTZ Syzygy tables, for up to {} men",
+            "Found {} WDL and {} DTZ Syzygy tables, for up to {} pieces",
             found.wdl,
             found.dtz,
-            self.syzygy.most_men()
+            self.syzygy.max_pieces()
         )));
         self.syzygy_path = found.faults.is_empty().then(|| folders.to_owned());
         self.table.clear();
@@ -69,6 +69,6 @@ impl Engine {
     }
 
     pub(super) fn set_threads(&mut self, threads: usize) -> io::Result<()> {
-        self.team.resize(threads)
+        self.threads.resize(threads)
     }
 }

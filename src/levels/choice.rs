@@ -3,11 +3,11 @@
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
+use super::candidate_move::CandidateMove;
 use super::features::Shortfall;
-use super::prospect::Prospect;
+use super::policy::Policy;
 use super::scale::Handicap;
 use super::situation::Situation;
-use super::taste::Taste;
 use crate::chess::Move;
 use crate::eval::Evaluator;
 use crate::search::Line;
@@ -16,9 +16,9 @@ const CARE_FOR_A_CAPTURE: f32 = 1.2;
 
 pub struct Deliberation<'a> {
     pub handicap: Handicap,
-    taste: Taste,
+    policy: Policy,
     /// Each move with how natural it is, the most natural first.
-    pub prospects: Vec<(Prospect<'a>, f32)>,
+    pub candidate_moves: Vec<(CandidateMove<'a>, f32)>,
 }
 
 impl<'a> Deliberation<'a> {
@@ -28,20 +28,24 @@ impl<'a> Deliberation<'a> {
         handicap: Handicap,
         evaluator: &mut Evaluator,
     ) -> Deliberation<'a> {
-        let taste = Taste::at(handicap.rating);
-        let weighed = |prospect| {
-            let naturalness = taste.naturalness(&prospect);
-            (prospect, naturalness)
+        let policy = Policy::at(handicap.rating);
+        let weighed = |candidate_move| {
+            let naturalness = policy.naturalness(&candidate_move);
+            (candidate_move, naturalness)
         };
-        let mut prospects: Vec<_> =
-            Prospect::of_each(moves, situation, evaluator).into_iter().map(weighed).collect();
-        prospects.sort_by(|(_, one), (_, other)| other.total_cmp(one));
-        Deliberation { handicap, taste, prospects }
+        let mut candidate_moves: Vec<_> =
+            CandidateMove::of_each(moves, situation, evaluator).into_iter().map(weighed).collect();
+        candidate_moves.sort_by(|(_, one), (_, other)| other.total_cmp(one));
+        Deliberation { handicap, policy, candidate_moves }
     }
 
     pub fn candidates(&self) -> Vec<Move> {
         let count = self.handicap.candidates.round() as usize;
-        self.prospects.iter().take(count).map(|(prospect, _)| prospect.mv).collect()
+        self.candidate_moves
+            .iter()
+            .take(count)
+            .map(|(candidate_move, _)| candidate_move.mv)
+            .collect()
     }
 
     /// One of `lines`, which are sorted with the best first.
@@ -54,14 +58,16 @@ impl<'a> Deliberation<'a> {
 
     fn appeal(&self, line: &Line, best_line: &Line) -> Option<f32> {
         let best = best_line.score;
-        let (prospect, naturalness) =
-            self.prospects.iter().find(|(prospect, _)| Some(&prospect.mv) == line.moves.first())?;
-        let mut shortfall = Shortfall::of(line, best, prospect.position);
+        let (candidate_move, naturalness) = self
+            .candidate_moves
+            .iter()
+            .find(|(candidate_move, _)| Some(&candidate_move.mv) == line.moves.first())?;
+        let mut shortfall = Shortfall::of(line, best, candidate_move.position);
         // A move whose answer is overlooked is taken to be as good as it looks.
-        if line.moves.get(1).is_some_and(|reply| prospect.overlooked.contains(reply.from())) {
-            shortfall.score = prospect.face_value.clamp(line.score.min(best), best);
+        if line.moves.get(1).is_some_and(|reply| candidate_move.overlooked.contains(reply.from())) {
+            shortfall.score = candidate_move.face_value.clamp(line.score.min(best), best);
         }
-        Some(naturalness + self.care(best_line) * self.taste.soundness(shortfall))
+        Some(naturalness + self.care(best_line) * self.policy.soundness(shortfall))
     }
 
     /// Even a careless player, once they have seen a capture, counts what it wins.

@@ -1,8 +1,8 @@
 //! The things that a player would name about a move. Each has a weight that depends on the rating.
 
-use super::prospect::Prospect;
+use super::candidate_move::CandidateMove;
 use crate::chess::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
-use crate::chess::{Bitboard, Castling, Position, Wing, attacks};
+use crate::chess::{Bitboard, Castling, CastlingSide, Position, attacks};
 use crate::score::Score;
 use crate::search::Line;
 
@@ -11,17 +11,17 @@ const PIECE: i32 = 180;
 const HEAVY_PIECE: i32 = 450;
 const DECIDED: Score = Score(600);
 
-type Trait = (&'static str, fn(&Prospect) -> bool);
-type Amount = (&'static str, fn(&Prospect) -> f32);
-type Verdict = (&'static str, fn(Shortfall) -> f32);
+type Trait = (&'static str, fn(&CandidateMove) -> bool);
+type Amount = (&'static str, fn(&CandidateMove) -> f32);
+type Judgement = (&'static str, fn(Shortfall) -> f32);
 
 /// What a move is or is not.
 #[rustfmt::skip]
 const TRAITS: &[Trait] = &[
     ("captures", |it| it.mv.is_capture()),
     ("recaptures", |it| it.takes_last_mover() && it.their_last.is_some_and(|last| last.is_capture())),
-    ("takes the man that just moved", |it| it.takes_last_mover()),
-    ("takes with the cheapest man", |it| it.takes_with_cheapest()),
+    ("takes the piece or pawn that just moved", |it| it.takes_last_mover()),
+    ("takes with the cheapest piece or pawn", |it| it.takes_with_cheapest()),
     ("takes with a pawn", |it| it.mv.is_capture() && it.kind == Pawn),
     ("takes a pawn", |it| it.takes(Pawn)),
     ("wins the queen", |it| it.takes(Queen) && it.gain > 0),
@@ -32,7 +32,7 @@ const TRAITS: &[Trait] = &[
     ("trades evenly", |it| it.is_even_trade()),
     ("trades pawns", |it| it.is_even_trade() && it.kind == Pawn),
     ("trades a bishop for a knight", |it| it.is_even_trade() && it.kind == Bishop && it.takes(Knight)),
-    ("trades a man that was just challenged", |it| it.is_even_trade() && it.takes_last_mover() && it.is_harassed()),
+    ("trades a piece or pawn that was just challenged", |it| it.is_even_trade() && it.takes_last_mover() && it.is_harassed()),
     ("carries out its threat", |it| it.gain > 0 && it.moves_again()),
     ("takes with the queen", |it| it.mv.is_capture() && it.kind == Queen),
     ("takes with the king", |it| it.mv.is_capture() && it.kind == King),
@@ -42,35 +42,35 @@ const TRAITS: &[Trait] = &[
     ("gives material away", |it| it.gain < 0),
     ("gives a piece away", |it| it.gain <= -PIECE),
     ("gives a rook or more away", |it| it.gain <= -HEAVY_PIECE),
-    ("takes a guarded man at a loss", |it| it.mv.is_capture() && it.gain < 0),
+    ("takes a guarded piece or pawn at a loss", |it| it.mv.is_capture() && it.gain < 0),
     ("promotes to a queen", |it| it.mv.promotion() == Some(Queen)),
     ("promotes to less", |it| it.mv.promotion().is_some_and(|kind| kind != Queen)),
 
     ("checks", |it| it.after.in_check()),
-    ("checks safely", |it| it.after.in_check() && it.is_safe()),
+    ("checks safely", |it| it.after.in_check() && it.keeps_material()),
     ("mates", |it| it.after.is_checkmate()),
-    ("makes a threat", |it| it.is_safe() && it.new_targets.stake > 0),
-    ("threatens a piece", |it| it.is_safe() && it.new_targets.stake >= PIECE),
-    ("attacks the queen", |it| it.is_safe() && it.attacks_kind(Queen)),
-    ("forks", |it| it.is_safe() && (it.newly_attacked() & (it.new_targets.men | it.board().all(King))).has_several()),
-    ("pins", |it| it.is_safe() && it.pins()),
+    ("makes a threat", |it| it.keeps_material() && it.new_targets.stake > 0),
+    ("threatens a piece", |it| it.keeps_material() && it.new_targets.stake >= PIECE),
+    ("attacks the queen", |it| it.keeps_material() && it.attacks_kind(Queen)),
+    ("forks", |it| it.keeps_material() && (it.newly_attacked() & (it.new_targets.pieces | it.board().all(King))).has_several()),
+    ("pins", |it| it.keeps_material() && it.pins()),
     ("joins an attack on the king", |it| it.joins_attack()),
     ("forms a battery", |it| it.forms_battery()),
-    ("attacks the man that just moved", |it| it.their_last.is_some_and(|last| it.newly_attacked().contains(last.to()))),
+    ("attacks the piece or pawn that just moved", |it| it.their_last.is_some_and(|last| it.newly_attacked().contains(last.to()))),
     ("kicks a piece with a pawn", |it| it.steps(Pawn) && (it.newly_attacked() & it.board().non_pawn_pieces(!it.us)).any()),
     ("challenges a pawn with a pawn", |it| it.steps(Pawn) && it.attacks_kind(Pawn)),
-    ("offers a trade", |it| it.is_piece() && it.is_quiet() && it.is_safe() && it.attacks_kind(it.kind)),
+    ("offers a trade", |it| it.is_piece() && it.is_quiet() && it.keeps_material() && it.attacks_kind(it.kind)),
 
-    ("moves a threatened man", |it| it.is_threatened()),
+    ("moves a threatened piece or pawn", |it| it.is_threatened()),
     ("moves a threatened piece", |it| it.is_threatened() && it.kind != Pawn),
-    ("moves the man that was just attacked", |it| it.is_harassed()),
-    ("guards a threatened man", |it| (it.reach & !it.old_reach & it.threatened.men & !it.left_loose.men).any()),
-    ("leaves a man hanging", |it| it.left_loose.stake > 0),
+    ("moves the piece or pawn that was just attacked", |it| it.is_harassed()),
+    ("guards a threatened piece or pawn", |it| (it.reach & !it.old_reach & it.threatened.pieces & !it.left_loose.pieces).any()),
+    ("leaves a piece or pawn hanging", |it| it.left_loose.stake > 0),
     ("leaves a piece hanging", |it| it.left_loose.stake >= PIECE),
     ("leaves a rook or more hanging", |it| it.left_loose.stake >= HEAVY_PIECE),
-    ("exposes a man that was safe", |it| (it.left_loose.men & !it.threatened.men).any()),
-    ("ignores the last move's threat", |it| it.is_quiet() && it.their_last.is_some_and(|last| it.left_loose.men.into_iter().any(|man| it.after.board().attackers(man, it.after.board().occupied()).contains(last.to())))),
-    ("guards an attacked man", |it| it.is_quiet() && (it.reach & !it.old_reach & it.board().men(it.us)).into_iter().any(|man| it.board().is_attacked(man, !it.us, it.board().occupied()))),
+    ("exposes a piece or pawn that was safe", |it| (it.left_loose.pieces & !it.threatened.pieces).any()),
+    ("ignores the last move's threat", |it| it.is_quiet() && it.their_last.is_some_and(|last| it.left_loose.pieces.into_iter().any(|piece| it.after.board().attackers(piece, it.after.board().occupied()).contains(last.to())))),
+    ("guards an attacked piece or pawn", |it| it.is_quiet() && (it.reach & !it.old_reach & it.board().by_color(it.us)).into_iter().any(|piece| it.board().is_attacked(piece, !it.us, it.board().occupied()))),
     ("ignores a threat to capture or check", |it| it.left_loose.stake >= PIECE && (it.gain > 0 || it.after.in_check())),
     ("steps out of check", |it| it.position.in_check() && it.kind == King),
 
@@ -85,8 +85,8 @@ const TRAITS: &[Trait] = &[
     ("blocks a centre pawn", |it| it.is_piece() && it.lands_on(&["d3", "e3"]) && it.board().pieces(it.us, Pawn).contains(it.mv.to().forward(!it.us))),
     ("brings the queen out early", |it| it.is_opening && it.steps(Queen)),
     ("moves a developed piece in the opening", |it| it.is_opening && it.is_minor() && it.is_quiet() && it.from.rank().index() > 0),
-    ("castles short", |it| it.mv.is_castling() && Castling::of(it.mv).wing() == Wing::King),
-    ("castles long", |it| it.mv.is_castling() && Castling::of(it.mv).wing() == Wing::Queen),
+    ("castles short", |it| it.mv.is_castling() && Castling::of(it.mv).castling_side() == CastlingSide::King),
+    ("castles long", |it| it.mv.is_castling() && Castling::of(it.mv).castling_side() == CastlingSide::Queen),
     ("moves the king before castling", |it| it.kind == King && !it.mv.is_castling() && it.may_castle()),
     ("moves a rook before castling", |it| it.steps(Rook) && it.may_castle()),
     ("opens with e4", |it| it.opens_with(&["e4"])),
@@ -104,7 +104,7 @@ const TRAITS: &[Trait] = &[
     ("moves a pawn in an ending", |it| it.steps(Pawn) && it.is_ending),
     ("nudges a rook's pawn", |it| it.steps(Pawn) && !it.is_ending && it.lands_on(&["a3", "h3"])),
     ("moves a pawn from its king", |it| it.steps(Pawn) && !it.is_ending && it.is_beside_own_king()),
-    ("pushes a passed pawn", |it| it.steps(Pawn) && it.is_safe() && it.is_passer()),
+    ("pushes a passed pawn", |it| it.steps(Pawn) && it.keeps_material() && it.is_passer()),
     ("pushes past a pawn", |it| it.steps(Pawn) && (it.old_reach & it.board().pieces(!it.us, Pawn)).any()),
     ("guards a pawn with a pawn", |it| it.steps(Pawn) && (it.reach & it.board().pieces(it.us, Pawn)).any()),
     ("steps a pawn twice", |it| it.steps(Pawn) && it.advance() == 2),
@@ -114,7 +114,7 @@ const TRAITS: &[Trait] = &[
     ("moves a rook", |it| it.steps(Rook)),
     ("brings a rook to an open file", |it| it.steps(Rook) && it.is_on_open_file(it.to) && !it.is_on_open_file(it.from)),
     ("brings a rook to the centre", |it| it.steps(Rook) && it.lands_on(&["d1", "e1"]) && it.from.file().distance_to_edge() < 3),
-    ("brings a rook to the seventh", |it| it.steps(Rook) && it.is_safe() && it.advance() > 0 && it.to.rank().index() == 6),
+    ("brings a rook to the seventh", |it| it.steps(Rook) && it.keeps_material() && it.advance() > 0 && it.to.rank().index() == 6),
     ("moves a rook off the back rank", |it| it.steps(Rook) && !it.is_ending && it.from.rank().index() == 0 && it.advance() > 0),
     ("brings a rook out of its corner", |it| it.steps(Rook) && it.from.rank().index() == 0 && it.from.file().distance_to_edge() == 0),
     ("moves the queen", |it| it.steps(Queen)),
@@ -124,7 +124,7 @@ const TRAITS: &[Trait] = &[
     ("retreats", |it| it.is_quiet() && it.advance() < 0),
     ("retreats unprovoked", |it| it.is_piece() && it.is_quiet() && it.advance() < 0 && !it.is_threatened()),
     ("returns a minor piece to the back rank", |it| it.is_minor() && it.is_quiet() && it.to.rank().index() == 0),
-    ("moves the same man again", |it| it.moves_again()),
+    ("moves the same piece or pawn again", |it| it.moves_again()),
     ("undoes the last move", |it| it.our_last.is_some_and(|last| (last.to(), last.from()) == (it.mv.from(), it.mv.to()))),
     ("follows into the square just left", |it| it.our_last.is_some_and(|last| last.from() == it.mv.to())),
     ("repeats a position", |it| it.game.occurrences_of(&it.after) > 0),
@@ -143,8 +143,8 @@ const AMOUNTS: &[Amount] = &[
     ("centralises a piece", |it| when(it.is_piece() && it.is_quiet(), it.centralisation() / 3.0)),
     ("centralises the king in an ending", |it| when(it.steps(King) && it.is_ending, it.centralisation())),
     ("centralises the king too soon", |it| when(it.steps(King) && !it.is_ending, it.centralisation())),
-    ("frees a piece", |it| when(it.is_piece(), it.gained_reach(!it.board().men(it.us)) / 5.0)),
-    ("attacks more men", |it| it.gained_reach(it.after.board().men(!it.us)) / 2.0),
+    ("frees a piece", |it| when(it.is_piece(), it.gained_reach(!it.board().by_color(it.us)) / 5.0)),
+    ("attacks more pieces and pawns", |it| it.gained_reach(it.after.board().by_color(!it.us)) / 2.0),
     ("nears the enemy king", |it| when(it.kind != Pawn, it.approach(it.board().king(!it.us)) / 2.0)),
     ("aims at the enemy king", |it| when(it.is_piece(), it.gained_reach(attacks::king(it.board().king(!it.us))) / 2.0)),
     ("starts far from their last move", |it| it.their_last.map_or(0.0, |last| it.mv.from().distance(last.to()) as f32 / 3.0)),
@@ -153,7 +153,7 @@ const AMOUNTS: &[Amount] = &[
 ];
 
 /// What the search says of a move.
-const VERDICTS: &[Verdict] = &[
+const VERDICTS: &[Judgement] = &[
     ("is the best", |it| f32::from(it.score >= it.best)),
     ("falls short of the best", |it| it.size()),
     ("falls short by a capture or a check", |it| when(it.has_forcing_reply, it.size())),
@@ -178,18 +178,18 @@ pub fn feature_names() -> impl Iterator<Item = &'static str> {
         .chain([UNSEARCHED])
 }
 
-pub fn features(prospect: &Prospect, shortfall: Option<Shortfall>) -> Features {
+pub fn features(candidate_move: &CandidateMove, shortfall: Option<Shortfall>) -> Features {
     let mut features = [0.0; FEATURE_COUNT];
-    let values = looks(prospect).chain(shortfall.into_iter().flat_map(Shortfall::verdicts));
+    let values = looks(candidate_move).chain(shortfall.into_iter().flat_map(Shortfall::verdicts));
     features.iter_mut().zip(values).for_each(|(feature, value)| *feature = value);
     features[FEATURE_COUNT - 1] = f32::from(shortfall.is_none());
     features
 }
 
 /// The features that need no search.
-pub fn looks(prospect: &Prospect) -> impl Iterator<Item = f32> {
-    let traits = TRAITS.iter().map(|(_, holds)| f32::from(holds(prospect)));
-    traits.chain(AMOUNTS.iter().map(|(_, measure)| measure(prospect)))
+pub fn looks(candidate_move: &CandidateMove) -> impl Iterator<Item = f32> {
+    let traits = TRAITS.iter().map(|(_, holds)| f32::from(holds(candidate_move)));
+    traits.chain(AMOUNTS.iter().map(|(_, measure)| measure(candidate_move)))
 }
 
 /// A move's score beside the best one.

@@ -1,17 +1,17 @@
 //! Playing below full strength, the way that a person of some rating does.
 //!
 //! A level picks its candidate moves by how natural they look, searches them a little, now and then
-//! overlooks an enemy man, and chooses by both looks and score. It has a network of its own, so
+//! overlooks an enemy piece, and chooses by both looks and score. It has a network of its own, so
 //! a better built-in one does not move it, and counts nodes, so it is as strong on every machine.
 
-mod amateur;
+mod candidate_move;
 mod choice;
 mod features;
 mod oversight;
-mod prospect;
+mod policy;
 mod scale;
 mod situation;
-mod taste;
+mod skill_limiter;
 #[cfg(test)]
 mod tests;
 #[rustfmt::skip]
@@ -19,10 +19,10 @@ mod weights;
 
 use std::ops::RangeInclusive;
 
-pub use amateur::Amateur;
 pub use features::{FEATURE_COUNT, Features, feature_names};
+pub use policy::{HIGH_RATING, LOW_RATING, Policy, rating_share};
 pub use scale::Handicap;
-pub use taste::{HIGH_RATING, LOW_RATING, Taste, rating_share};
+pub use skill_limiter::SkillLimiter;
 
 pub const ELO_RANGE: RangeInclusive<u32> = 500..=3000;
 pub const DEFAULT_ELO: u32 = 1500;

@@ -1,4 +1,4 @@
-//! The commonest mistake of all: not seeing what one enemy man can do, or that it can be taken.
+//! The commonest mistake of all: not seeing what one enemy piece can do, or that it can be taken.
 
 use rand::{Rng, RngExt};
 
@@ -7,11 +7,11 @@ use crate::chess::{Bitboard, Game, Move, Piece, PieceKind, Square};
 
 /// Pawns and the king strike only beside them, and are overlooked this much as often as a piece.
 const SHORT_RANGE: f32 = 0.25;
-/// The man that has just moved draws the eye.
+/// The piece that has just moved draws the eye.
 const LAST_MOVER: f32 = 0.5;
 
-/// The enemy men that go unseen on this move, given the chance of that for an ordinary piece.
-pub fn overlooked_men(game: &Game, chance: f32, random: &mut impl Rng) -> Bitboard {
+/// The enemy pieces and pawns that go unseen on this move, given the chance of that for an ordinary piece.
+pub fn overlooked_pieces(game: &Game, chance: f32, random: &mut impl Rng) -> Bitboard {
     let share = |square: Square, piece: Piece| match piece.kind {
         _ if piece.color == game.position().side_to_move() => 0.0,
         PieceKind::Pawn | PieceKind::King => SHORT_RANGE,
@@ -22,10 +22,10 @@ pub fn overlooked_men(game: &Game, chance: f32, random: &mut impl Rng) -> Bitboa
         .position()
         .pieces()
         .filter(|&(square, piece)| random.random::<f32>() < chance * share(square, piece));
-    missed.fold(Bitboard::EMPTY, |men, (square, _)| men | Bitboard::of(square))
+    missed.fold(Bitboard::EMPTY, |pieces, (square, _)| pieces | Bitboard::of(square))
 }
 
-/// These moves without the captures of overlooked men, unless that leaves none. Nobody misses a recapture.
+/// These moves without the captures of overlooked pieces, unless that leaves none. Nobody misses a recapture.
 pub fn noticed_moves(moves: Vec<Move>, situation: &Situation) -> Vec<Move> {
     let is_noticed = |mv: &Move| {
         !situation.overlooked.contains(mv.to())

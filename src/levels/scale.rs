@@ -61,7 +61,7 @@ impl Handicap {
         })
     }
 
-    /// How the positions that the taste is fitted to are searched.
+    /// How the positions that the policy is fitted to are searched.
     pub(super) fn for_study(rating: u32) -> Handicap {
         Handicap {
             rating,
@@ -102,7 +102,7 @@ fn effort(situation: &Situation) -> f32 {
     if situation.lead < WINNING_LEAD {
         return 1.0;
     }
-    if !position.board().men(them).has_several() {
+    if !position.board().by_color(them).has_several() {
         return f32::INFINITY;
     }
     let has_only_pawns = position.board().non_pawn_pieces(them).is_empty();

@@ -17,9 +17,9 @@ pub struct Situation<'a> {
     pub us: Color,
     pub their_last: Option<Move>,
     pub our_last: Option<Move>,
-    /// Enemy men whose attacks go unseen on this move.
+    /// Enemy pieces whose attacks go unseen on this move.
     pub overlooked: Bitboard,
-    /// Our men that the opponent threatens to win.
+    /// Our pieces that the opponent threatens to win.
     pub threatened: Loose,
     /// Theirs that we already threaten to win.
     pub targets: Loose,
@@ -44,8 +44,8 @@ impl Situation<'_> {
             their_last: game.moves().last().copied(),
             our_last: game.moves().iter().nth_back(1).copied(),
             overlooked,
-            threatened: Loose::among(board, board.men(us), overlooked),
-            targets: Loose::among(board, board.men(!us), overlooked),
+            threatened: Loose::among(board, board.by_color(us), overlooked),
+            targets: Loose::among(board, board.by_color(!us), overlooked),
             lead: position.pieces().map(worth).sum(),
             is_opening: position.fullmove_number() <= OPENING_MOVES && total_force >= OPENING_FORCE,
             is_ending: total_force <= ENDING_FORCE,
@@ -53,21 +53,21 @@ impl Situation<'_> {
     }
 }
 
-/// Men that stand en prise, as a player counts it: by attackers and defenders, with no thought of pins.
+/// Pieces that stand en prise, as a player counts it: by attackers and defenders, with no thought of pins.
 #[derive(Clone, Copy, Default)]
 pub struct Loose {
-    pub men: Bitboard,
+    pub pieces: Bitboard,
     /// The most that taking one of them wins.
     pub stake: i32,
 }
 
 impl Loose {
-    pub fn among(board: &Board, men: Bitboard, overlooked: Bitboard) -> Loose {
+    pub fn among(board: &Board, pieces: Bitboard, overlooked: Bitboard) -> Loose {
         let mut loose = Loose::default();
-        for square in men & !board.all(PieceKind::King) {
+        for square in pieces & !board.all(PieceKind::King) {
             let stake = stake_on(board, square, overlooked);
             if stake > 0 {
-                loose.men |= Bitboard::of(square);
+                loose.pieces |= Bitboard::of(square);
                 loose.stake = loose.stake.max(stake);
             }
         }
@@ -75,9 +75,9 @@ impl Loose {
     }
 }
 
-/// The worth of the cheapest of some men. A king is the dearest.
-pub fn cheapest(board: &Board, men: Bitboard) -> Option<i32> {
-    let kind = PieceKind::ALL.into_iter().find(|&kind| (board.all(kind) & men).any())?;
+/// The worth of the cheapest of some pieces. A king is the dearest.
+pub fn cheapest(board: &Board, pieces: Bitboard) -> Option<i32> {
+    let kind = PieceKind::ALL.into_iter().find(|&kind| (board.all(kind) & pieces).any())?;
     Some(if kind == PieceKind::King {
         2 * exchange_value(PieceKind::Queen)
     } else {
@@ -85,11 +85,13 @@ pub fn cheapest(board: &Board, men: Bitboard) -> Option<i32> {
     })
 }
 
-/// What the other side wins by taking the man on `square`.
+/// What the other side wins by taking the piece on `square`.
 fn stake_on(board: &Board, square: Square, overlooked: Bitboard) -> i32 {
-    let owner = if board.men(Color::White).contains(square) { Color::White } else { Color::Black };
+    let owner =
+        if board.by_color(Color::White).contains(square) { Color::White } else { Color::Black };
     let bearing = board.attackers(square, board.occupied()) & !overlooked;
-    let (attackers, defenders) = (bearing & board.men(!owner), bearing & board.men(owner));
+    let (attackers, defenders) =
+        (bearing & board.by_color(!owner), bearing & board.by_color(owner));
     let (Some(worth), Some(attacker)) =
         (cheapest(board, Bitboard::of(square)), cheapest(board, attackers))
     else {

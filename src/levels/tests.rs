@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 
+use super::candidate_move::CandidateMove;
 use super::features::Shortfall;
-use super::prospect::Prospect;
 use super::situation::Situation;
 use super::weights::WEIGHTS;
 use super::*;
@@ -9,9 +9,9 @@ use crate::chess::testing::{find_move, position};
 use crate::chess::{Bitboard, Game, Move, Square};
 use crate::endgame::Syzygy;
 use crate::eval::Evaluator;
-use crate::random::random_for;
 use crate::score::Score;
 use crate::search::{Job, Limits, Report, Settings, Signals};
+use crate::util::random::random_for;
 
 const START: &str = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq";
 /// The knight can take the queen.
@@ -26,15 +26,15 @@ fn first_move(game: &Game, limits: &Limits, play: impl FnOnce(&Job) -> Report) -
     play(&Job { game, limits, signals, settings, syzygy: &Syzygy::default() }).best().moves[0]
 }
 
-/// What is played in a hundred tries, perhaps with the man on one square unseen.
+/// What is played in a hundred tries, perhaps with the piece on one square unseen.
 fn choices(fen: &str, handicap: Handicap, overlooked: Option<&str>) -> Vec<String> {
-    let (game, mut amateur) = (Game::new(position(fen)), Amateur::new().unwrap());
+    let (game, mut skill_limiter) = (Game::new(position(fen)), SkillLimiter::new().unwrap());
     let overlooked = overlooked.map(|name| Bitboard::of(Square::from_name(name).unwrap()));
     let choice = |seed| {
         let random = &mut random_for(1, seed);
         let mv = first_move(&game, &Limits::default(), |job| match overlooked {
-            Some(men) => amateur.play_overlooking(men, job, handicap, random),
-            None => amateur.play(job, handicap, random),
+            Some(pieces) => skill_limiter.play_overlooking(pieces, job, handicap, random),
+            None => skill_limiter.play(job, handicap, random),
         });
         format!("{mv:?}")
     };
@@ -62,7 +62,7 @@ fn a_loose_queen_is_taken_unless_it_is_overlooked() {
 }
 
 #[test]
-fn a_man_is_lost_to_the_defender_that_was_overlooked() {
+fn a_piece_is_lost_to_the_defender_that_was_overlooked() {
     // The rook on d5 looks free, but the bishop guards it from afar.
     let fen = "b5k1/5ppp/8/3r4/8/7P/5PP1/3Q2K1 w - - 0 30";
     let takes = |overlooked| count(&choices(fen, level(9), Some(overlooked)), &["d1d5"]);
@@ -71,14 +71,15 @@ fn a_man_is_lost_to_the_defender_that_was_overlooked() {
 
 #[test]
 fn the_weakest_level_mates_a_bare_king_with_a_queen_or_a_rook() {
-    let mut amateur = Amateur::new().unwrap();
+    let mut skill_limiter = SkillLimiter::new().unwrap();
     for fen in ["8/8/8/4k3/8/8/8/KQ6 w", "8/8/8/4k3/8/8/8/KR6 w", "7r/7k/8/8/8/3K4/8/8 b"] {
         let (mut game, random) = (Game::new(position(fen)), &mut random_for(2, 0));
         let winner = game.position().side_to_move();
         while game.outcome().is_none() {
             let handicap = level(if game.position().side_to_move() == winner { 0 } else { 12 });
-            let mv =
-                first_move(&game, &Limits::default(), |job| amateur.play(job, handicap, random));
+            let mv = first_move(&game, &Limits::default(), |job| {
+                skill_limiter.play(job, handicap, random)
+            });
             game.play_or_pass(Some(mv));
         }
         assert!(game.position().is_checkmate(), "{fen}");
@@ -92,7 +93,7 @@ fn a_level_keeps_to_the_moves_that_it_is_allowed_even_if_it_overlooks_them() {
     let limits = Limits { root_moves: vec![takes], ..Limits::default() };
     let mv = first_move(&game, &limits, |job| {
         let queen = Bitboard::of(takes.to());
-        Amateur::new().unwrap().play_overlooking(queen, job, level(0), &mut random_for(3, 0))
+        SkillLimiter::new().unwrap().play_overlooking(queen, job, level(0), &mut random_for(3, 0))
     });
     assert_eq!(mv, takes);
 }
@@ -121,7 +122,7 @@ fn no_rating_likes_a_move_for_scoring_worse() {
     for (rating, best) in ELO_RANGE.step_by(100).flat_map(|rating| [(rating, 0), (rating, 900)]) {
         let soundness = |loss: i32| {
             let (best, score) = (Score(best), Score(best - loss));
-            Taste::at(rating).soundness(Shortfall { best, score, has_forcing_reply: false })
+            Policy::at(rating).soundness(Shortfall { best, score, has_forcing_reply: false })
         };
         assert!([0, 30, 200, 900].map(soundness).is_sorted_by(|one, next| one > next), "{rating}");
     }
@@ -136,8 +137,10 @@ fn moves_are_named_as_a_player_would_name_them() {
     let situation = Situation::of(&game, Bitboard::EMPTY);
     let has = |name, feature| {
         let mv = find_move(game.position(), name);
-        let prospects = Prospect::of_each(&[mv], &situation, &mut Evaluator::new(None));
-        feature_names().zip(features::looks(&prospects[0])).any(|found| found == (feature, 1.0))
+        let candidate_moves = CandidateMove::of_each(&[mv], &situation, &mut Evaluator::new(None));
+        feature_names()
+            .zip(features::looks(&candidate_moves[0]))
+            .any(|found| found == (feature, 1.0))
     };
     assert!(has("d8d5", "recaptures") && has("d8d5", "wins material") && !has("g8f6", "captures"));
     assert!(has("g8f6", "develops a knight") && has("g8f6", "brings a knight to f3"));

@@ -36,9 +36,9 @@ const PLAIN_MARKS: [&str; 12] =
     ["+", "#", "†", "‡", "e.p.", "e.p", "ep", "ch", "mate", ".", ",", "\u{FE0F}"];
 
 /// More marks than this on one move are not marks.
-const MOST_MARKS: usize = 8;
+const MAX_MARKS: usize = 8;
 
-pub(super) type Glyphs = ArrayVec<Glyph, MOST_MARKS>;
+pub(super) type Glyphs = ArrayVec<Glyph, MAX_MARKS>;
 
 /// A word without the marks at its end, and the glyphs that those stand for.
 #[inline(always)]
@@ -52,7 +52,7 @@ pub(super) fn undecorated(word: &str) -> (&str, Glyphs) {
 
 fn strip_marks(mut word: &str) -> (&str, Glyphs) {
     let mut glyphs = Glyphs::new();
-    for _ in 0..MOST_MARKS {
+    for _ in 0..MAX_MARKS {
         let Some((rest, glyph)) = last_mark(word) else { break };
         word = rest;
         glyphs.extend(glyph);

@@ -3,18 +3,20 @@
 use arrayvec::ArrayVec;
 
 use super::MoveError;
-use crate::chess::{Bitboard, Castling, File, Move, PieceKind, Position, Rank, Square, Wing};
-use crate::files::excerpt;
+use crate::chess::{
+    Bitboard, Castling, CastlingSide, File, Move, PieceKind, Position, Rank, Square,
+};
+use crate::util::files::excerpt;
 
 /// What a text says about the move that it names.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Description {
-    Castling(Wing),
-    Step(Step),
+    Castling(CastlingSide),
+    PieceMove(PieceMove),
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Step {
+pub(super) struct PieceMove {
     kind: Option<PieceKind>,
     file: Option<File>,
     rank: Option<Rank>,
@@ -28,9 +30,9 @@ type Fits = ArrayVec<Move, 2>;
 /// Reads a move that has no marks after it.
 pub(super) fn read_bare_move(position: &Position, text: &str) -> Result<Move, MoveError> {
     let description = Description::of(text).ok_or_else(|| MoveError::Malformed(excerpt(text)))?;
-    if let Description::Step(step) = description
+    if let Description::PieceMove(step) = description
         && text.starts_with('P')
-        && !(Step { kind: Some(PieceKind::Knight), ..step }).fitting_moves(position).is_empty()
+        && !(PieceMove { kind: Some(PieceKind::Knight), ..step }).fitting_moves(position).is_empty()
     {
         return Err(MoveError::Foreign(excerpt(text)));
     }
@@ -56,18 +58,18 @@ impl Description {
             symbols.try_push(symbol).ok()?;
         }
         match symbols[..] {
-            ['O', 'O'] => Some(Description::Castling(Wing::King)),
-            ['O', 'O', 'O'] => Some(Description::Castling(Wing::Queen)),
-            _ => Step::of(&symbols).map(Description::Step),
+            ['O', 'O'] => Some(Description::Castling(CastlingSide::King)),
+            ['O', 'O', 'O'] => Some(Description::Castling(CastlingSide::Queen)),
+            _ => PieceMove::of(&symbols).map(Description::PieceMove),
         }
     }
 
     fn fitting_moves(self, position: &Position) -> Fits {
         match self {
-            Description::Castling(wing) => {
-                castlings(position, |_, castling| castling.wing() == wing)
+            Description::Castling(castling_side) => {
+                castlings(position, |_, castling| castling.castling_side() == castling_side)
             }
-            Description::Step(step) => match step.fitting_moves(position) {
+            Description::PieceMove(step) => match step.fitting_moves(position) {
                 none if none.is_empty() => step.fitting_castlings(position),
                 found => found,
             },
@@ -75,8 +77,8 @@ impl Description {
     }
 }
 
-impl Step {
-    fn of(mut symbols: &[char]) -> Option<Step> {
+impl PieceMove {
+    fn of(mut symbols: &[char]) -> Option<PieceMove> {
         let promotion = PieceKind::from_letter(*symbols.last()?);
         symbols = &symbols[..symbols.len() - usize::from(promotion.is_some())];
         // A small b is the b-file; the other small letters can only mean pieces.
@@ -95,14 +97,14 @@ impl Step {
             [letter, digit] => (Some(File::from_letter(letter)?), Some(Rank::from_digit(digit)?)),
             _ => return None,
         };
-        Some(Step { kind, file, rank, to, promotion })
+        Some(PieceMove { kind, file, rank, to, promotion })
     }
 
     fn fitting_moves(self, position: &Position) -> Fits {
-        let Step { kind, file, rank, to, promotion } = self;
+        let PieceMove { kind, file, rank, to, promotion } = self;
         let (board, us) = (position.board(), position.side_to_move());
         let origins = match (kind.unwrap_or(PieceKind::Pawn), file, rank) {
-            (_, Some(_), Some(_)) if kind.is_none() => board.men(us),
+            (_, Some(_), Some(_)) if kind.is_none() => board.by_color(us),
             // A pawn move that names no file goes straight on.
             (PieceKind::Pawn, None, _) => {
                 board.pieces(us, PieceKind::Pawn) & Bitboard::file(to.file())
@@ -122,7 +124,7 @@ impl Step {
     /// Castling by its squares: the king's, and the rook's or the king's new one. A king's single
     /// step is never read as castling, though in Chess960 it may land the same.
     fn fitting_castlings(self, position: &Position) -> Fits {
-        let Step {
+        let PieceMove {
             kind: None | Some(PieceKind::King),
             file: Some(file),
             rank: Some(rank),

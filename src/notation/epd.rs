@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use crate::chess::{FenError, Position, Setup};
-use crate::files::{self, Lines, MAX_LINE, Text, TextLine};
+use crate::util::files::{self, Lines, MAX_LINE, Text, TextLine};
 
 #[derive(Debug)]
 pub struct Epd {

@@ -28,7 +28,7 @@ pub(crate) use positions::read_positions;
 pub(crate) use san::numbered_line;
 
 use crate::chess::{Game, Move, Position};
-use crate::files::excerpt;
+use crate::util::files::excerpt;
 
 /// Why a text names no move. Each kind holds the text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::epd;
 use super::pgn::PgnReader;
 use crate::chess::Position;
-use crate::files::{self, naming};
+use crate::util::files::{self, naming};
 
 /// Hands each position to `visit`. There must be at least one, and any fault is an error.
 pub fn read_positions(path: &Path, mut visit: impl FnMut(Position)) -> io::Result<()> {

@@ -1,13 +1,13 @@
 //! Writes standard algebraic notation (SAN).
 
-use crate::chess::{Castling, Color, Move, PieceKind, Position, Wing};
+use crate::chess::{Castling, CastlingSide, Color, Move, PieceKind, Position};
 
 /// Writes a move in standard algebraic notation, if it is legal in this position.
 pub fn san(position: &Position, mv: Move) -> Option<String> {
     let after = position.play(mv).ok()?;
-    let mut text = match mv.is_castling().then(|| Castling::of(mv).wing()) {
-        Some(Wing::King) => "O-O".to_owned(),
-        Some(Wing::Queen) => "O-O-O".to_owned(),
+    let mut text = match mv.is_castling().then(|| Castling::of(mv).castling_side()) {
+        Some(CastlingSide::King) => "O-O".to_owned(),
+        Some(CastlingSide::Queen) => "O-O-O".to_owned(),
         None => plain_move(position, mv),
     };
     if after.in_check() {

@@ -92,7 +92,7 @@ impl WinModel {
         match score.plies_to_mate() {
             Some(plies) => Evaluation::Mate(score.0.signum() * ((plies + 1) / 2)),
             // Shown as about 200 pawns, less a centipawn for each ply until the win is known.
-            None if score.is_proven() => {
+            None if score.is_decisive() => {
                 Evaluation::Centipawns(score.0 - score.0.signum() * KNOWN_WIN_DISCOUNT)
             }
             None => {
@@ -113,7 +113,7 @@ impl WinModel {
                 let (midpoint, _) = self.curve(WinModel::material(position));
                 let estimate =
                     Score::estimate((expanded(shown as f32) * midpoint / 100.0).round() as i32);
-                if known.is_proven() { known } else { estimate }
+                if known.is_decisive() { known } else { estimate }
             }
         }
     }

@@ -61,7 +61,7 @@ impl Score {
     }
 
     #[inline(always)]
-    pub fn is_proven(self) -> bool {
+    pub fn is_decisive(self) -> bool {
         self.0.abs() >= Score::PROVEN_WIN.0
     }
 
@@ -74,7 +74,7 @@ impl Score {
     /// A proven score as seen from `plies` further down its line. Estimates do not change.
     #[inline(always)]
     pub fn nearer_by(self, plies: i32) -> Score {
-        if self.is_proven() { self + self.0.signum() * plies } else { self }
+        if self.is_decisive() { self + self.0.signum() * plies } else { self }
     }
 
     /// The point between two scores that is `share` hundredths of the way to `other`.
@@ -136,7 +136,7 @@ mod tests {
 
     #[test]
     fn no_estimate_looks_proven() {
-        assert!(!Score::estimate(i32::MAX).is_proven());
-        assert!(!Score::estimate(i32::MIN).is_proven());
+        assert!(!Score::estimate(i32::MAX).is_decisive());
+        assert!(!Score::estimate(i32::MIN).is_decisive());
     }
 }

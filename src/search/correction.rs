@@ -2,12 +2,13 @@
 //! that share some part with this one. Adding that back makes the evaluation learn as it goes.
 //! All threads share it. An update that another thread overwrites is only a lesson lost.
 
-use std::sync::atomic::{AtomicI16, Ordering::Relaxed};
+use std::sync::atomic::AtomicI16;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bytemuck::Zeroable;
 
-use super::Parameters;
-use super::ordering::history::{PieceTo, with_gravity};
+use super::history::{PieceTo, with_gravity};
+use super::parameters::Parameters;
 use crate::chess::{Position, Structure};
 
 const SLOTS: usize = 1 << 14;

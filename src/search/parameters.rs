@@ -14,12 +14,12 @@ macro_rules! parameters {
         impl Parameters {
             pub const DEFAULT: Parameters = Parameters { $(#[cfg(feature = "tune")] $name: $default,)+ };
 
+            #[cfg(feature = "tune")]
             pub const ALL: &[Parameter] = &[$(Parameter {
                 name: stringify!($name),
                 default: $default,
                 range: $min..=$max,
                 step: $step,
-                #[cfg(feature = "tune")]
                 field: |parameters| &mut parameters.$name,
             },)+];
 
@@ -39,13 +39,13 @@ macro_rules! parameters {
 }
 
 /// The description of one parameter.
+#[cfg(feature = "tune")]
 pub(crate) struct Parameter {
     pub name: &'static str,
     pub default: i32,
     pub range: std::ops::RangeInclusive<i32>,
     /// How far a tuner moves it either way to see what that does.
     pub step: f64,
-    #[cfg(feature = "tune")]
     pub field: fn(&mut Parameters) -> &mut i32,
 }
 
@@ -60,7 +60,7 @@ parameters! {
     aspiration_growth = 64 in 10..=150, step 14.0;
     /// In percent of the window, after a fail low.
     aspiration_beta_kept = 41 in 0..=100, step 10.0;
-    aspiration_most_plies_saved = 3 in 0..=6, step 1.0;
+    aspiration_max_plies_saved = 3 in 0..=6, step 1.0;
     /// How much deeper each helper thread searches than the one before it, less any whole ply.
     helper_stagger = 633 in 0..=1023, step 100.0;
     /// What a thread's vote counts for, beside its score's lead over the lowest.
@@ -83,15 +83,15 @@ parameters! {
     correction_move_weight = 67 in 0..=160, step 16.0;
 
     /// In percent of the learned correction.
-    doubt_per_correction = 38 in 0..=150, step 14.0;
-    doubt_when_threatened = 23 in 0..=100, step 10.0;
-    doubt_after_check = 18 in 0..=100, step 8.0;
-    doubt_when_cornered = 1500 in 0..=10000, step 500.0;
+    uncertainty_per_correction = 38 in 0..=150, step 14.0;
+    uncertainty_when_threatened = 23 in 0..=100, step 10.0;
+    uncertainty_after_check = 18 in 0..=100, step 8.0;
+    uncertainty_when_cornered = 1500 in 0..=10000, step 500.0;
     /// In percent of an evaluation's size beyond `doubt_decided_score`.
-    doubt_when_decided = 50 in 0..=300, step 16.0;
-    doubt_decided_score = 700 in 300..=2000, step 160.0;
-    doubt_reduction_cap = 971 in 0..=3072, step 300.0;
-    doubt_reduction = 10 in 0..=40, step 3.0;
+    uncertainty_when_decided = 50 in 0..=300, step 16.0;
+    uncertainty_decided_score = 700 in 300..=2000, step 160.0;
+    uncertainty_reduction_cap = 971 in 0..=3072, step 300.0;
+    uncertainty_reduction = 10 in 0..=40, step 3.0;
 
     reverse_futility_max_depth = 9 in 0..=16, step 2.0;
     reverse_futility_margin = 53 in 20..=200, step 18.0;
@@ -157,7 +157,7 @@ parameters! {
     /// In percent: how much of its shortfall beyond that margin a capture must win.
     quiescence_shortfall_share = 13 in 0..=150, step 24.0;
     quiescence_see_margin = 35 in 0..=2000, step 25.0;
-    quiescence_most_moves = 3 in 1..=64, step 1.0;
+    quiescence_max_moves = 3 in 1..=64, step 1.0;
     /// In check, quiet moves are tried until this many moves have been.
     quiescence_evasions = 2 in 1..=64, step 1.0;
 
@@ -189,7 +189,7 @@ parameters! {
     lmr_history_relief = 126 in 0..=400, step 40.0;
     lmr_noisy_history_relief = 145 in 0..=600, step 70.0;
     /// How much deeper than usual a late move with everything in its favour may be searched.
-    lmr_most_extension = 296 in 0..=768, step 260.0;
+    lmr_max_extension = 296 in 0..=768, step 260.0;
     deeper_research_margin = 67 in 10..=200, step 18.0;
     shallower_research_margin = 6 in 0..=50, step 3.0;
 
@@ -261,7 +261,7 @@ parameters! {
     time_horizon_moves = 36 in 10..=80, step 8.0;
     /// However large the increment, the clock is made to last this many moves.
     time_reserve_moves = 10 in 1..=20, step 2.0;
-    time_most_stable_iterations = 6 in 2..=10, step 1.0;
+    time_max_stable_iterations = 6 in 2..=10, step 1.0;
     /// A mate that this many further iterations have not shortened is played at once.
     time_mate_confirmations = 4 in 1..=10, step 1.0;
     /// These are all in percent.
@@ -274,7 +274,7 @@ parameters! {
     time_effort_weight = 145 in 0..=200, step 20.0;
     time_unstable = 135 in 100..=250, step 16.0;
     time_per_stable_iteration = 8 in 0..=15, step 2.0;
-    time_most_relief = 15 in 0..=40, step 4.0;
-    time_most_worry = 50 in 0..=120, step 12.0;
+    time_max_relief = 15 in 0..=40, step 4.0;
+    time_max_worry = 50 in 0..=120, step 12.0;
     time_per_point_lost = 1 in 0..=4, step 1.0;
 }

@@ -4,13 +4,14 @@
 //! an entry torn between two writers is almost surely ignored. Its move is tested before it is played.
 
 use std::io;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-use super::Parameters;
+use super::parameters::Parameters;
 use crate::chess::{Key, Move};
-use crate::cpu;
-use crate::memory::HugeSlice;
 use crate::score::{Bound, Ply, Score};
+use crate::util::cpu;
+use crate::util::memory::HugeSlice;
 
 const WAYS: usize = 3;
 const CHECK_BITS: usize = 21;
@@ -192,7 +193,7 @@ impl TranspositionTable {
     }
 
     /// How many of a thousand sampled entries the present search has written.
-    pub fn fullness(&self) -> u32 {
+    pub fn hashfull(&self) -> u32 {
         let entries = self.buckets.iter().flat_map(|bucket| (0..WAYS).map(|way| bucket.entry(way)));
         entries
             .take(1000)

@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { SCHOLARS_MATE, accept, exported, hasPlies, importGame, open } from "./support.js";
 import { paste, play, review, shows, stands, type, visit } from "./support.js";
-
-const REAL_GAMES = `${process.env.CAPONIER_TEST_DATA ?? "../../../shared"}/data/lichess/all-ratings.pgn`;
 
 const mainLine = (page) =>
   page.$$eval("#moves .main", (moves) =>
@@ -12,29 +10,25 @@ const mainLine = (page) =>
   );
 const oneLine = (text) => text.replace(/\s+/g, " ");
 
-test(
-  "a Lichess export comes back whole after a variation and a review",
-  { skip: !existsSync(REAL_GAMES) },
-  async (t) => {
-    const { page } = await open(t);
-    const [source] = readFileSync(REAL_GAMES, "utf8").split(/\n+(?=\[Event )/, 1);
-    const clocks = (text) => oneLine(text).match(/%clk [\d:]+/g);
-    await importGame(page, source);
-    await hasPlies(page, clocks(source).length);
-    const moves = await mainLine(page);
-    await page.click("#first");
-    await play(page, "Na3");
-    await review(page);
-    await page.reload();
-    await page.waitForSelector("#report");
-    const result = await exported(page);
-    assert.deepEqual(await mainLine(page), moves);
-    assert.deepEqual(clocks(result), clocks(source));
-    for (const tag of source.match(/^\[.*/gm)) assert.ok(result.includes(tag), tag);
-    assert.match(oneLine(result), /\( 1\. Na3 \).*%eval/);
-    assert.equal(result.trim().split(/\s/).at(-1), source.trim().split(/\s/).at(-1));
-  },
-);
+test("a Lichess export comes back whole after a variation and a review", async (t) => {
+  const { page } = await open(t);
+  const source = readFileSync("../samples/lichess-style.pgn", "utf8");
+  const clocks = (text) => oneLine(text).match(/%clk [\d:]+/g);
+  await importGame(page, source);
+  await hasPlies(page, clocks(source).length);
+  const moves = await mainLine(page);
+  await page.click("#first");
+  await play(page, "Na3");
+  await review(page);
+  await page.reload();
+  await page.waitForSelector("#report");
+  const result = await exported(page);
+  assert.deepEqual(await mainLine(page), moves);
+  assert.deepEqual(clocks(result), clocks(source));
+  for (const tag of source.match(/^\[.*/gm)) assert.ok(result.includes(tag), tag);
+  assert.match(oneLine(result), /\( 1\. Na3 \).*%eval/);
+  assert.equal(result.trim().split(/\s/).at(-1), source.trim().split(/\s/).at(-1));
+});
 
 test("comments and variations are shown as text, edited, promoted and undone", async (t) => {
   const { page } = await open(t);

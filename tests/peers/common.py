@@ -30,12 +30,12 @@ def is_over(board: chess.Board) -> bool:
     return board.is_game_over() or board.is_repetition() or board.is_fifty_moves()
 
 
-def random_position(men: str, chance: random.Random) -> chess.Board:
-    """A position that is valid and not over, with these men and either side to move."""
+def random_position(pieces: str, chance: random.Random) -> chess.Board:
+    """A position that is valid and not over, with these pieces and either side to move."""
     while True:
         board = chess.Board(None)
         board.turn = chance.choice(chess.COLORS)
-        for square, symbol in zip(chance.sample(chess.SQUARES, len(men)), men, strict=True):
+        for square, symbol in zip(chance.sample(chess.SQUARES, len(pieces)), pieces, strict=True):
             board.set_piece_at(square, chess.Piece.from_symbol(symbol))
         if board.is_valid() and not board.is_game_over():
             return board

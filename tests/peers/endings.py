@@ -16,7 +16,7 @@ ENDINGS = ("Q", "R", "BB", "BN")
 
 
 def won_start(pieces: str, chance: random.Random) -> chess.Board:
-    """White is to move, nothing is attacked, and no man of White's is near the other king."""
+    """White is to move, nothing is attacked, and no piece of White's is near the other king."""
     while True:
         board = chess.Board(None)
         prey, *squares = chance.sample(chess.SQUARES, len(pieces) + 2)
@@ -25,7 +25,7 @@ def won_start(pieces: str, chance: random.Random) -> chess.Board:
         ours = chess.SquareSet(board.occupied_co[chess.WHITE])
         is_clear = all(chess.square_distance(prey, square) > 2 for square in ours)
         is_calm = not any(
-            board.is_attacked_by(not man.color, at) for at, man in board.piece_map().items()
+            board.is_attacked_by(not piece.color, at) for at, piece in board.piece_map().items()
         )
         if is_clear and is_calm and board.is_valid() and not board.is_game_over():
             return board

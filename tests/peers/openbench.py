@@ -1,7 +1,6 @@
 """Takes a copy of the source through each step that an OpenBench worker does."""
 
 import argparse
-import os
 import re
 import shutil
 import subprocess
@@ -21,7 +20,7 @@ def run(*command: str | Path) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def train_network(engine: str, folder: Path) -> Path:
+def train_network(engine: Path, folder: Path) -> Path:
     games, network = folder / "games.cpg", folder / "other.nnue"
     run(engine, "datagen", games, "--positions", "500", "--nodes", "100", "--seed", "1")
     run(engine, "train", games, "-o", network, "--warm-start", "--epochs", "1")
@@ -91,20 +90,21 @@ def check_tuning(engine: Path, folder: Path) -> str | None:
     return None if is_written and is_plotted and printed[0] == printed[1] else printed[0]
 
 
-def check_import(engine: Path, folder: Path) -> str | None:
+def check_import(tools: Path, engine: Path, folder: Path) -> str | None:
     pgn = folder / "games.pgn"
-    run(engine, "match", engine, engine, "--tc", "nodes=500", "--games", "4", "--pgn", pgn)
-    summary = run(engine, "data", folder / "imported.cpg", "--import", pgn)
+    run(tools, "match", engine, engine, "--tc", "nodes=100", "--games", "4", "--pgn", pgn)
+    summary = run(tools, "data", folder / "imported.cpg", "--import", pgn)
     return None if summary.startswith("Games: 4 ") else summary
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("engine", help="a build that can train the network to embed")
+    parser.add_argument("engine", help="a build with the tools and the tune feature")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        network = train_network(os.path.abspath(arguments.engine), folder)
+        tools = Path(arguments.engine).resolve()
+        network = train_network(tools, folder)
         engine = build(folder, network)
         network = network.rename(folder / "moved.nnue")
         faults = [
@@ -112,8 +112,8 @@ def main() -> int:
             check_bench(engine),
             check_openings(engine),
             check_parameters(engine),
-            check_tuning(engine, folder),
-            check_import(engine, folder),
+            check_tuning(tools, folder),
+            check_import(tools, engine, folder),
         ]
     return conclude("openbench", faults)
 

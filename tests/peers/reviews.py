@@ -138,8 +138,8 @@ def check_marks(engine: str, path: Path, depth: int) -> list[str | None]:
 
 
 def balance(board: chess.Board, color: chess.Color) -> int:
-    men = board.piece_map().values()
-    return sum(VALUES[man.piece_type] * (1 if man.color == color else -1) for man in men)
+    pieces = board.piece_map().values()
+    return sum(VALUES[piece.piece_type] * (1 if piece.color == color else -1) for piece in pieces)
 
 
 def most_gained(board: chess.Board, line: Moves, color: chess.Color) -> int:

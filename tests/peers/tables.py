@@ -53,8 +53,8 @@ def check_play(name: str, folder: str, wins: int) -> Iterator[str | None]:
         chess.syzygy.open_tablebase(folder) as tables,
     ):
         for wanted in [2] * wins + [0] * (wins // 4):
-            men = chance.choice(FOUR_MEN)
-            while tables.probe_wdl(board := random_position(men, chance)) != wanted:
+            pieces = chance.choice(FOUR_MEN)
+            while tables.probe_wdl(board := random_position(pieces, chance)) != wanted:
                 pass
             # Half of the wins start with almost no moves to spare.
             if wanted and chance.random() < 0.5:
@@ -65,7 +65,7 @@ def check_play(name: str, folder: str, wins: int) -> Iterator[str | None]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("engine")
-    parser.add_argument("syzygy", help="a folder with the tables for up to four men")
+    parser.add_argument("syzygy", help="a folder with the tables for up to four pieces")
     parser.add_argument("--gaviota", default="/usr/share/gaviotatb/gtb4")
     parser.add_argument("--positions", type=int, default=10_000)
     parser.add_argument("--wins", type=int, default=100)

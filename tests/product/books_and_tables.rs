@@ -41,6 +41,7 @@ fn the_book_is_for_play_and_not_for_analysis() {
 }
 
 #[test]
+#[cfg(feature = "tools")]
 fn a_built_book_is_played_but_not_into_a_repetition_or_with_no_weight() {
     let folder = tempfile::tempdir().unwrap();
     let (here, book) = (folder.path(), folder.path().join("my book.bin"));
@@ -77,7 +78,7 @@ fn a_built_book_is_played_but_not_into_a_repetition_or_with_no_weight() {
 }
 
 #[test]
-fn three_men_are_played_perfectly_at_depth_one() {
+fn three_pieces_are_played_perfectly_at_depth_one() {
     let reply = piped("position fen 8/8/8/8/8/2k5/1R6/K7 w\ngo depth 1\n");
     let line = reply.lines().next().unwrap().split(" pv ").nth(1).unwrap();
     assert!(reply.contains("score mate 16 ") && line.split(' ').count() == 31, "{reply}");
@@ -94,7 +95,7 @@ fn a_missing_syzygy_folder_is_named_and_play_goes_on() {
     );
 }
 
-/// These need the tables for up to four men, in the folder that `SYZYGY_PATH` names.
+/// These need the tables for up to four pieces, in the folder that `SYZYGY_PATH` names.
 mod syzygy {
     use super::*;
 
@@ -161,10 +162,10 @@ mod syzygy {
         // No game has two pawns giving check. The rook could take one, but only the king may move.
         assert!(search(&tables(), "", "8/8/8/8/8/1k5p/2R2p1p/6K1 w").contains("bestmove g1"));
         // The root is not ranked, so the loss is found further down and is worth a little less.
-        let four_men = search(&tables(), "", "8/8/8/8/8/1k6/5p1p/6K1 w");
+        let four_pieces = search(&tables(), "", "8/8/8/8/8/1k6/5p1p/6K1 w");
         assert!(
-            four_men.contains("score cp -1999") || four_men.contains("score mate -"),
-            "{four_men}"
+            four_pieces.contains("score cp -1999") || four_pieces.contains("score mate -"),
+            "{four_pieces}"
         );
     }
 

@@ -1,9 +1,9 @@
-//! The commands that count, measure and make data.
+//! The commands that count and measure.
 
 use std::fs;
 use std::path::Path;
 
-use crate::support::{failure, output, piped, sample};
+use crate::support::{failure, output, sample};
 
 #[test]
 fn perft_prints_plain_counts() {
@@ -52,91 +52,6 @@ fn the_bench_count_is_pinned() {
 }
 
 #[test]
-fn datagen_is_seeded_appends_after_damage_and_feeds_the_tuner() {
-    let folder = tempfile::tempdir().unwrap();
-    let (here, file) = (folder.path(), |name| folder.path().join(name));
-    let generate = |name| {
-        output(
-            here,
-            &[
-                "datagen",
-                name,
-                "--positions",
-                "150",
-                "--nodes",
-                "200",
-                "--threads",
-                "1",
-                "--seed",
-                "7",
-            ],
-        )
-    };
-    generate("a.cpg");
-    let (whole, positions) =
-        (fs::read(file("a.cpg")).unwrap(), output(here, &["data", "a.cpg", "--text"]));
-    fs::write(file("b.cpg"), &whole[..20]).unwrap();
-    generate("b.cpg");
-    assert_eq!(fs::read(file("b.cpg")).unwrap()[20..], whole);
-    assert_eq!(output(here, &["data", "b.cpg", "--text"]), positions);
-
-    output(here, &["tune", "a.cpg", "--epochs", "2", "--output", "weights.rs"]);
-    assert!(fs::read_to_string(file("weights.rs")).unwrap().contains("// BISHOP_PAIR\n    ["));
-    assert!(
-        failure(here, &["datagen", "weights.rs", "--positions", "1"])
-            .contains("not a file of self-play games")
-    );
-    assert!(failure(here, &["data", "weights.rs"]).contains("weights.rs"));
-}
-
-#[test]
-fn a_trained_network_can_be_refitted_and_played() {
-    let folder = tempfile::tempdir().unwrap();
-    let here = folder.path();
-    output(here, &["datagen", "a.cpg", "--positions", "400", "--nodes", "100", "--seed", "1"]);
-    assert!(
-        output(here, &["train", "a.cpg", "-o", "new.nnue", "--epochs", "2", "--warm-start"])
-            .contains("held out")
-    );
-    assert!(here.join("new.nnue.svg").exists() && !here.join("new.nnue.checkpoint").exists());
-    assert!(output(here, &["wdl", "a.cpg", "--network", "new.nnue"]).contains("Even chance"));
-    let with_file = |name| {
-        piped(format!("setoption name EvalFile value {}\neval\n", here.join(name).display()))
-    };
-    let (trained, refused, built_in) = (with_file("new.nnue"), with_file("a.cpg"), piped("eval\n"));
-    assert!(!trained.contains("ERROR") && trained != built_in);
-    assert!(
-        refused.contains("a.cpg: it is not a Caponier network") && refused.ends_with(&built_in)
-    );
-}
-
-#[test]
-fn imitate_learns_a_habit_and_holds_every_fifth_game_out() {
-    let folder = tempfile::tempdir().unwrap();
-    let (here, file) = (folder.path(), |name| folder.path().join(name));
-    let game = "1. Nh3 Na6 2. Na3 Nh6 *\n\n";
-    let rated = format!("[WhiteElo \"1500\"]\n[BlackElo \"1600\"]\n\n{game}");
-    fs::write(file("rated.pgn"), rated.repeat(10)).unwrap();
-    let said = output(here, &["imitate", "rated.pgn", "-o", "w.rs", "--held-out", "held.pgn"]);
-    assert!(said.contains("Fitted: 32 positions") && said.contains("Held out: 8 "), "{said}");
-    assert_eq!(fs::read_to_string(file("held.pgn")).unwrap().matches("Nh3").count(), 2);
-    let weights = fs::read_to_string(file("w.rs")).unwrap();
-    let is_negative =
-        |name| weights.lines().find(|line| line.contains(name)).unwrap().contains('-');
-    assert!(!is_negative("puts a knight on the rim") && is_negative("\"moves a pawn\""));
-
-    fs::write(file("unrated.pgn"), game).unwrap();
-    assert!(failure(here, &["imitate", "unrated.pgn", "-o", "w.rs"]).contains("rated player"));
-    assert_eq!(fs::read_to_string(file("w.rs")).unwrap(), weights);
-}
-
-#[test]
-fn games_of_format_version_1_still_read() {
-    let text = output(Path::new("."), &["data", &sample("games-v1.cpg"), "--text"]);
-    assert_eq!(text, fs::read_to_string(sample("games-v1.txt")).unwrap());
-}
-
-#[test]
 fn a_total_beyond_64_bits_does_not_wrap() {
     let arguments = ["perft", "19", "--fen", "k7/8/8/8/8/8/8/KQ6 w", "--hash", "128"];
     assert_eq!(output(Path::new("."), &arguments), "Nodes searched: 29366390690376001510\n");
@@ -157,4 +72,18 @@ fn genfens_takes_a_book_of_either_kind_and_further_words() {
             (3, has_queens)
         );
     }
+}
+
+#[test]
+fn the_help_lists_by_audience_only_the_commands_that_this_build_can_run() {
+    let help = output(Path::new("."), &["--help"]);
+    assert!(help.contains("Test an engine:\n  perft "), "{help}");
+    assert_eq!(help.contains("Train:\n  learn "), cfg!(feature = "tools"), "{help}");
+    assert_eq!(help.contains("\n  spsa "), cfg!(feature = "tune"), "{help}");
+}
+
+#[test]
+fn positions_that_have_misled_move_generators_are_counted_right() {
+    let counted = output(Path::new("."), &["perft", "4", "--suite", &sample("perft.epd")]);
+    assert_eq!(counted, "perft: 6 passed, 0 failed\n");
 }

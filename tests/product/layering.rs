@@ -4,36 +4,38 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const ALLOWED: &[(&str, &str)] = &[
-    ("codegen", "geometry layout"),
-    ("cpu", ""),
-    ("memory", ""),
-    ("threads", "memory"),
-    ("random", ""),
-    ("files", ""),
-    ("plot", ""),
-    ("chess", "memory threads"),
+    ("util", ""),
+    ("chess", "util"),
     ("score", "chess"),
-    ("notation", "files chess"),
+    ("notation", "util chess"),
     ("interop", "chess"),
-    ("book", "files chess notation interop"),
-    ("endgame", "files chess score interop"),
-    ("eval", "files chess score endgame"),
-    ("search", "cpu memory threads chess score endgame eval"),
+    ("book", "util chess notation interop"),
+    ("endgame", "util chess score interop"),
+    ("eval", "util chess score endgame"),
+    ("search", "util chess score endgame eval"),
     ("levels", "chess score endgame eval search"),
-    ("engine", "memory threads files chess score book endgame eval search levels"),
-    ("protocol", "threads files chess notation book engine"),
-    ("arena", "threads random files chess notation engine"),
+    ("engine", "util chess score book endgame eval search levels"),
+    ("console", "util engine"),
+    ("uci", "util chess notation book engine console"),
+    ("xboard", "util chess notation book engine console"),
+    ("commands", "util chess notation search engine"),
+    ("tools::files", "util"),
+    ("tools::plot", ""),
+    ("tools::matches", "util chess notation engine tools::files"),
     (
-        "training",
-        "memory threads random files plot chess score notation endgame eval levels engine arena",
+        "tools::training",
+        "util chess score notation endgame eval levels engine tools::files tools::plot tools::matches",
     ),
-    ("analysis", "threads chess notation book endgame engine"),
-    ("web", "threads files chess notation book engine analysis"),
+    ("tools::analysis", "util chess score notation book endgame engine tools::files"),
+    ("tools::web", "util chess notation book engine tools::files tools::analysis"),
     (
-        "cli",
-        "cpu threads random files plot chess score notation book endgame eval search engine protocol arena training analysis web",
+        "tools::commands",
+        "util chess score notation book endgame eval search engine commands tools::files tools::plot \
+         tools::matches tools::training tools::analysis tools::web",
     ),
-    ("fuzzing", "files chess notation protocol analysis"),
+    ("cli", "util eval engine console uci xboard commands tools tools::commands"),
+    ("fuzzing", "util chess notation uci xboard tools::analysis"),
+    ("tools::mod", ""),
     ("lib", ""),
     ("main", ""),
 ];
@@ -44,45 +46,38 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
     files.filter(|path| path.extension().is_some_and(|extension| extension == "rs")).collect()
 }
 
-/// The modules that a text names after `crate::`, alone or in braces.
-fn used_modules(text: &str) -> Vec<&str> {
-    fn name(path: &str) -> &str {
-        path.trim().split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap()
+/// The module that a path starts with. Each tool counts as one.
+fn module_of<'a>(parts: impl Iterator<Item = &'a str>) -> String {
+    let is_in_name = |symbol: char| symbol.is_alphanumeric() || symbol == '_';
+    let mut names =
+        parts.map(|part| part.trim().split(|symbol| !is_in_name(symbol)).next().unwrap());
+    match (names.next().unwrap(), names.next()) {
+        ("tools", Some(tool)) => format!("tools::{tool}"),
+        (name, _) => name.to_owned(),
     }
+}
+
+/// The modules that a text names after `crate::`, alone or in braces.
+fn used_modules(text: &str) -> Vec<String> {
     let paths = text.split("crate::").skip(1).flat_map(|rest| match rest.strip_prefix('{') {
         Some(group) => group.split('}').next().unwrap().split(',').collect(),
-        None => vec![rest],
+        None => vec![rest.split([';', '\n']).next().unwrap()],
     });
-    paths.map(name).collect()
+    paths.map(|path| module_of(path.split("::"))).collect()
 }
 
 #[test]
 fn modules_use_only_what_they_are_allowed() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
-    for path in sources(&root) {
-        let top = path
-            .strip_prefix(&root)
-            .unwrap()
-            .iter()
-            .next()
-            .unwrap()
-            .to_str()
-            .unwrap()
-            .trim_end_matches(".rs");
-        let (_, allowed) = ALLOWED
-            .iter()
-            .find(|(name, _)| *name == top)
-            .unwrap_or_else(|| panic!("{top} is not listed"));
+    for path in sources(&root).into_iter().filter(|path| !path.ends_with("tests.rs")) {
+        let parts = path.strip_prefix(&root).unwrap().iter();
+        let own = module_of(parts.map(|part| part.to_str().unwrap()));
+        let (_, allowed) = (ALLOWED.iter().find(|(name, _)| *name == own))
+            .unwrap_or_else(|| panic!("{own} is not listed"));
         let text = fs::read_to_string(&path).unwrap();
-        let is_test = path.ends_with("tests.rs");
-        let code =
-            if is_test { "" } else { text.split("#[cfg(test)]\nmod tests {").next().unwrap() };
-        for used in used_modules(code) {
-            assert!(
-                used == top || allowed.split(' ').any(|name| name == used),
-                "{} uses {used}",
-                path.display()
-            );
+        for used in used_modules(text.split("\nmod tests {").next().unwrap()) {
+            let is_allowed = used == own || allowed.split(' ').any(|name| name == used);
+            assert!(is_allowed, "{} uses {used}", path.display());
         }
     }
 }

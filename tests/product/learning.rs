@@ -45,8 +45,8 @@ fn a_match_undoes_a_real_decline() {
     fs::create_dir(here.join("networks")).unwrap();
     // The sample has come to its match, and lost the first 20 pairs of it.
     fs::copy(sample("journal-v2.json"), here.join("journal.json")).unwrap();
-    let ignorant = ["train", &sample("games-v1.cpg"), "-o", "networks/round-0002.nnue"];
-    output(here, &[&ignorant[..], &["--epochs", "1"]].concat());
+    output(here, &words("datagen few.cpg --positions 500 --nodes 10 --threads 1"));
+    output(here, &words("train few.cpg -o networks/round-0002.nnue --epochs 1"));
     fs::copy(here.join("networks/round-0002.nnue"), here.join("best.nnue")).unwrap();
     fs::copy(env!("CAPONIER_NETWORK"), here.join("anchor.nnue")).unwrap();
     let table = output(here, &words("learn . --hours 2 --games 42 --threads 1"));

@@ -116,7 +116,7 @@ mod broken_engines {
         ] {
             let folder = tempfile::tempdir().unwrap();
             write_engine(folder.path(), on_go);
-            let pace = if counted.starts_with(['l', 'h']) { "0.05" } else { "60" };
+            let time_control = if counted.starts_with(['l', 'h']) { "0.05" } else { "60" };
             let result = output(
                 folder.path(),
                 &[
@@ -126,7 +126,7 @@ mod broken_engines {
                     "--tc",
                     "nodes=50",
                     "--tc2",
-                    pace,
+                    time_control,
                     "--games",
                     "2",
                     "--concurrency",

@@ -125,7 +125,7 @@ mod in_a_shell {
         let folder = tempfile::tempdir().unwrap();
         let here = folder.path();
         fs::write(here.join("g.pgn"), GAME).unwrap();
-        for signal in ["INT", "TERM"] {
+        for signal in ["INT", "TERM", "HUP"] {
             let command = words("review g.pgn --time 100 --threads 1 -o out.pgn --html out.html");
             let mut child = start_and_wait(here, &command, || listing(here).len() > 1);
             shell(here, &format!("kill -{signal} {}", child.id()));
@@ -151,10 +151,12 @@ mod in_a_shell {
     #[cfg(target_os = "linux")]
     fn a_lack_of_memory_or_threads_is_an_error_and_no_abort() {
         let folder = tempfile::tempdir().unwrap();
+        output(folder.path(), &words("datagen g.cpg --positions 500 --nodes 10 --threads 1"));
         for command in [
             "review g.pgn --hash 1 --threads 64",
             "datagen x.cpg --threads 64",
             "perft 5 --hash 0 --threads 200",
+            "train g.cpg -o n.nnue --width 2048 --attacks --threads 8",
         ] {
             let run = shell(folder.path(), &format!("ulimit -v 300000; c {command}"));
             assert!(

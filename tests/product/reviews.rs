@@ -137,3 +137,17 @@ fn a_dead_draw_has_no_mistakes_and_an_opening_is_named_by_its_position() {
     );
     assert_eq!(reviewed[1]["opening"], "Queen's Gambit Declined (D30)");
 }
+
+/// Work that grew with the square of any of these would not end before the command is given up.
+#[test]
+fn a_very_long_game_or_comment_or_very_many_variations_are_reviewed() {
+    let folder = tempfile::tempdir().unwrap();
+    let games = [
+        format!("{} *", "Nf3 Nf6 Ng1 Ng8\n".repeat(1000)),
+        format!("1. e4 {{ [%x {} }} *", "ab ".repeat(200_000)),
+        format!("1. e4 {} *", "(1. d4)\n".repeat(60_000)),
+    ];
+    fs::write(folder.path().join("in.pgn"), games.join("\n\n")).unwrap();
+    let reviewed = output(folder.path(), &words("review in.pgn --depth 1 --hash 1"));
+    assert_eq!(reviewed.matches("[Event ").count(), 3);
+}

@@ -22,6 +22,7 @@ fn the_version_names_the_network_and_the_instructions() {
 }
 
 #[test]
+#[cfg(feature = "tools")]
 fn every_shell_gets_completions() {
     for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
         assert!(output(Path::new("."), &["completions", shell]).contains("no-bulk"), "{shell}");
@@ -80,28 +81,4 @@ fn genfens_starts_from_a_book() {
         assert!(found.len() == count && found.iter().all(|start| start.fullmove_number() == 44));
     }
     assert!(failure(here, &["genfens 1 seed 1 book absent.epd", "quit"]).contains("absent.epd"));
-}
-
-#[test]
-fn an_import_keeps_the_games_that_can_be_read() {
-    let folder = tempfile::tempdir().unwrap();
-    let (here, game) = (folder.path(), "1. e4 {book} e5 {-1.00/9 0.1s} 2. Nf3 {+1.00} 1-0\n\n");
-    fs::write(here.join("run.pgn"), format!("1. e5 {{+0.10}} 0-1\n\n{game}1. d4 1-0\n")).unwrap();
-    let import = |name| failure(here, &["data", "a.cpg", "--import", "run.pgn", name]);
-    assert!(import("absent.pgn").contains("absent.pgn") && !here.join("a.cpg").exists());
-    let complaint = import("--classical");
-    assert!(
-        complaint.contains("game 1, line 1") && complaint.contains("Added 1 games, and left out 1"),
-        "{complaint}"
-    );
-
-    // One pawn is printed for the score at which the chance of a win is even.
-    let text = output(here, &["data", "a.cpg", "--text"]);
-    let scores: Vec<i32> =
-        text.lines().map(|line| line.split(" | ").nth(1).unwrap().parse().unwrap()).collect();
-    assert!(
-        matches!(scores[..], [first, second] if first == second && first > 0 && first != 100),
-        "{text}"
-    );
-    assert!(failure(here, &["data", "run.pgn", "--import", "run.pgn"]).contains("also an input"));
 }

@@ -266,3 +266,27 @@ fn a_search_that_ended_before_ponderhit_gives_its_score_again() {
     let reply = engine.ask("ponderhit", "bestmove");
     assert!(reply.starts_with("info depth 2") && reply.lines().count() == 2, "{reply}");
 }
+
+#[test]
+fn the_corners_of_the_rules_are_searched_right() {
+    for (position, score, moves) in [
+        ("fen 8/R7/7r/1k6/3KB3/8/8/8 w - - 101 112", "cp 0 ", ""),
+        ("fen 8/8/2p5/3b1K1k/4p3/4PpR1/5P2/8 w - - 99 113", "mate 1 ", "g3h3"),
+        ("fen 8/8/3K1p1p/2N2pbr/2B1k2p/2P2p1P/2P2P2/8 b - -", "mate -2 ", ""),
+        ("fen 3Q4/1Q4Q1/4Q3/2Q4R/Q4Q2/3Q4/1Q4Rp/1K1BBNNk w - - 0 1", "mate 1 ", ""),
+        ("fen 4rkr1/4p1p1/8/8/8/8/8/5K1R w H - 0 100", "mate 1 ", "f1h1 f1g1"),
+        // An en-passant square that cannot be used does not keep a position from repeating.
+        (
+            "fen 6k1/6rp/8/6P1/8/6K1/8/1Q3R2 b - - 0 1 moves h7h5 b1c1 g8h8 c1b1 h8g8 b1c1 g8h8 c1b1",
+            "cp 0 ",
+            "h8g8",
+        ),
+    ] {
+        let reply = piped(format!("position {position}\ngo depth 10\n"));
+        assert!(reply.rsplit("score ").next().unwrap().starts_with(score), "{position}: {reply}");
+        assert!(moves.is_empty() || moves.contains(best_move(&reply)), "{position}: {reply}");
+    }
+    let twofold =
+        "position startpos moves e2e4 b8c6 d2d4 c6b8 d4d5 b8c6 g1f3 c6b8 f3g1\ngo depth 6\n";
+    assert_ne!(best_move(&piped(twofold)), "b8c6", "a second occurrence is no draw");
+}

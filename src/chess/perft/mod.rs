@@ -6,13 +6,12 @@ mod walk;
 
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::thread;
 
 use table::CountTable;
 use walk::Walk;
 
 use super::{Move, Position};
-use crate::threads;
+use crate::util::threads;
 
 /// No count this deep would ever finish, unless the game runs out of moves first.
 pub(crate) const MAX_PERFT_DEPTH: u8 = 20;
@@ -34,7 +33,8 @@ pub enum Counting {
 #[derive(Default)]
 pub struct Perft {
     counting: Counting,
-    helpers: usize,
+    /// With one thread there is none.
+    pool: Option<rayon_core::ThreadPool>,
     table: Option<CountTable>,
 }
 
@@ -48,9 +48,9 @@ struct Task {
 impl Perft {
     /// Zero megabytes turns hashing off.
     pub fn new(counting: Counting, threads: usize, hash_megabytes: usize) -> io::Result<Perft> {
-        threads::rehearse(threads.saturating_sub(1))?;
+        let pool = (threads > 1).then(|| threads::pool(threads)).transpose()?;
         let table = (hash_megabytes > 0).then(|| CountTable::new(hash_megabytes)).transpose()?;
-        Ok(Perft { counting, helpers: threads.saturating_sub(1), table })
+        Ok(Perft { counting, pool, table })
     }
 
     /// The number of sequences of `depth` legal moves. It stops at `u64::MAX`.
@@ -71,8 +71,8 @@ impl Perft {
         stop: &AtomicBool,
     ) -> Option<Vec<(Move, u64)>> {
         let moves = if depth == 0 { Vec::new() } else { position.legal_moves() };
-        let helpers = if depth >= THREADED_DEPTH { self.helpers } else { 0 };
-        let tasks = split(position, &moves, depth, helpers > 0);
+        let pool = self.pool.as_ref().filter(|_| depth >= THREADED_DEPTH);
+        let tasks = split(position, &moves, depth, pool.is_some());
         let counts: Vec<AtomicU64> = moves.iter().map(|_| AtomicU64::new(0)).collect();
         let next = AtomicUsize::new(0);
         let walk = Walk { counting: self.counting, table: self.table.as_ref(), stop };
@@ -83,13 +83,10 @@ impl Perft {
                     .update(Relaxed, Relaxed, |total| total.saturating_add(count));
             }
         };
-        thread::scope(|scope| {
-            for _ in 0..helpers {
-                // They could all start in the rehearsal. One that cannot now leaves its tasks to the others.
-                let _ = threads::spawn_scoped(scope, work);
-            }
-            work();
-        });
+        match pool {
+            Some(pool) => drop(pool.broadcast(|_| work())),
+            None => work(),
+        }
         let counts = counts.into_iter().map(AtomicU64::into_inner);
         (!stop.load(Relaxed)).then(|| moves.into_iter().zip(counts).collect())
     }

@@ -13,9 +13,9 @@ pub(super) struct Replies<'a> {
     king_moves: usize,
     other_moves: usize,
     pinned: Bitboard,
-    /// The squares where one of our men blocks a move of theirs, or offers a capture to a pawn.
+    /// The squares where one of our pieces blocks a move of theirs, or offers a capture to a pawn.
     in_the_way: Bitboard,
-    /// For each kind of our men, the squares where it matters to their king: by a check, a pin, or
+    /// For each kind of our pieces, the squares where it matters to their king: by a check, a pin, or
     /// a square that the king wants.
     near_king: [Bitboard; 6],
 }
@@ -31,7 +31,7 @@ impl Replies<'_> {
             other_moves: passed.other_moves(),
             pinned: passed.pinned,
             in_the_way: in_the_way(board, them),
-            near_king: near_king(board, them, position.castling_rooks & board.men(them)),
+            near_king: near_king(board, them, position.castling_rooks & board.by_color(them)),
         }
     }
 
@@ -66,11 +66,11 @@ fn in_the_way(board: &Board, them: Color) -> Bitboard {
     let double_pushes = (pushes & Bitboard::rank(Rank::THIRD.relative_to(them))).forward(them);
     // A double step to the side of one of their pawns may be taken en passant.
     let passing = pawns.beside() & Bitboard::rank(Rank::THIRD.relative_to(!them)).forward(!them);
-    let mut squares = board.men(them) | pushes | pushes.beside() | double_pushes | passing;
-    for slider in board.men(them) & board.diagonal_sliders() {
+    let mut squares = board.by_color(them) | pushes | pushes.beside() | double_pushes | passing;
+    for slider in board.by_color(them) & board.diagonal_sliders() {
         squares |= attacks::bishop(slider, board.occupied());
     }
-    for slider in board.men(them) & board.straight_sliders() {
+    for slider in board.by_color(them) & board.straight_sliders() {
         squares |= attacks::rook(slider, board.occupied());
     }
     squares
@@ -78,9 +78,9 @@ fn in_the_way(board: &Board, them: Color) -> Bitboard {
 
 #[inline(always)]
 fn near_king(board: &Board, them: Color, castling_rooks: Bitboard) -> [Bitboard; 6] {
-    let (king, ours) = (board.king(them), board.men(!them));
-    // `wanted` are the squares where an attack matters, and `shared` those where any man does.
-    let mut wanted = attacks::king(king) & !board.men(them);
+    let (king, ours) = (board.king(them), board.by_color(!them));
+    // `wanted` are the squares where an attack matters, and `shared` those where any piece does.
+    let mut wanted = attacks::king(king) & !board.by_color(them);
     let mut shared = attacks::king(king);
     for rook in castling_rooks {
         shared |= Bitboard::rank(king.rank());
@@ -93,7 +93,7 @@ fn near_king(board: &Board, them: Color, castling_rooks: Bitboard) -> [Bitboard;
         (Bitboard::EMPTY, Bitboard::EMPTY, Bitboard::EMPTY, Bitboard::EMPTY);
     let open = board.occupied() & !(Bitboard::of(king) | castling_rooks);
     for square in wanted | Bitboard::of(king) {
-        // A pin passes through one of their men, so towards the king those are no obstacle.
+        // A pin passes through one of their pieces, so towards the king those are no obstacle.
         let occupied = if square == king { ours } else { open };
         let (diagonals, lines) =
             (attacks::bishop(square, occupied), attacks::rook(square, occupied));

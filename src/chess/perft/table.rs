@@ -4,7 +4,7 @@ use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::chess::Key;
-use crate::memory::HugeSlice;
+use crate::util::memory::HugeSlice;
 
 #[derive(bytemuck::Zeroable)]
 struct Slot {

@@ -56,7 +56,7 @@ fn descend<S: Simd>(simd: S, walk: &Walk, position: &Position, depth: u8) -> u64
     position.add_pseudo_legal_moves(&mut moves);
     let mut total = 0;
     for &mv in &moves {
-        if position.is_safe(mv) {
+        if position.is_legal_pseudo_move(mv) {
             let mut child = position.clone();
             position.make_on_copy(mv, &mut child);
             total = count_cached(simd, walk, &child, depth - 1).saturating_add(total);
@@ -71,7 +71,7 @@ fn make_every_move<S: Simd>(_: S, position: &Position) -> u64 {
     position.add_pseudo_legal_moves(&mut moves);
     let mut total = 0;
     for &mv in &moves {
-        if position.is_safe(mv) {
+        if position.is_legal_pseudo_move(mv) {
             let mut child = position.clone();
             position.make_on_copy(mv, &mut child);
             // Otherwise the compiler would notice that nobody looks, and not make the move.
@@ -97,7 +97,7 @@ fn count_two_plies<S: Simd>(_: S, position: &Position) -> u64 {
 fn count_replies(position: &Position, moves: &MoveList, opponent: Color) -> u64 {
     let (mut total, replies) = (0, Replies::new(position, opponent));
     for &mv in moves {
-        if position.is_safe(mv) {
+        if position.is_legal_pseudo_move(mv) {
             total += replies.after(mv, opponent);
         }
     }

@@ -28,7 +28,7 @@ fn shelter(board: &Board, us: Color, tally: &mut impl Tally) {
             tally.add(us, table, place * 6 + gap, usize::from(file.any()));
         }
     }
-    let cover = board.men(us) | board.all(Pawn);
+    let cover = board.by_color(us) | board.all(Pawn);
     let lines = attacks::bishop(board.king(us), cover) | attacks::rook(board.king(us), cover);
     tally.add(
         us,
@@ -69,7 +69,7 @@ fn checks(survey: &Survey, us: Color, tally: &mut impl Tally) {
         (Queen, diagonal | straight),
     ];
     for (index, (kind, squares)) in origins.into_iter().enumerate() {
-        let checks = squares & ours.by_kind[kind] & !board.men(us);
+        let checks = squares & ours.by_kind[kind] & !board.by_color(us);
         tally.add(us, SAFE_CHECKS, index, (checks & safe).count());
         tally.add(us, UNSAFE_CHECKS, index, (checks & !safe).count());
     }

@@ -51,7 +51,7 @@ fn passed(survey: &Survey, us: Color, pawn: Square, tally: &mut impl Tally) {
         us,
         PASSED_FREE_PATH,
         rank,
-        usize::from((path & (attacked | board.men(!us))).is_empty()),
+        usize::from((path & (attacked | board.by_color(!us))).is_empty()),
     );
     tally.add(us, PASSED_OWN_KING, rank, board.king(us).distance(step));
     tally.add(us, PASSED_ENEMY_KING, rank, board.king(!us).distance(step));

@@ -62,7 +62,7 @@ fn non_pawn_pieces(survey: &mut Survey, piece: Piece, mobility: Table, tally: &m
 fn transparent_to(board: &Board, us: Color, kind: PieceKind) -> Bitboard {
     match kind {
         Bishop => board.pieces(us, Queen),
-        Rook => board.men(us) & board.straight_sliders(),
+        Rook => board.by_color(us) & board.straight_sliders(),
         _ => Bitboard::EMPTY,
     }
 }
@@ -84,7 +84,7 @@ fn centre(survey: &Survey, us: Color, tally: &mut impl Tally) {
 #[inline(always)]
 fn development(survey: &Survey, us: Color, tally: &mut impl Tally) {
     let (board, home) = (survey.board, Bitboard::rank(Rank::FIRST.relative_to(us)));
-    let undeveloped = (board.minors() & board.men(us) & home).count();
+    let undeveloped = (board.minors() & board.by_color(us) & home).count();
     tally.add(us, UNDEVELOPED_MINOR, 0, undeveloped);
     tally.add(
         us,

@@ -40,6 +40,6 @@ fn has_only_opposite_bishops(board: &Board) -> bool {
     let is_split = |half: Bitboard| (bishops & half).count() == 1;
     board.non_pawn_pieces(Color::White) | board.non_pawn_pieces(Color::Black) == bishops
         && bishops.count() == 2
-        && is_split(board.men(Color::White))
+        && is_split(board.by_color(Color::White))
         && is_split(Bitboard::DARK)
 }

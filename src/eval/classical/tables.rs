@@ -112,7 +112,7 @@ tables! {
         /// By attacker and victim, when the victim is defended.
         THREAT_DEFENDED[6 * 5],
         THREAT_LOOSE[6 * 5],
-        /// Pieces that a cheaper man attacks: when their owner is to move, then when we are.
+        /// Pieces that a cheaper piece attacks: when their owner is to move, then when we are.
         WINNING_THREATS[2],
         PAWN_PUSH_THREAT[1],
     }

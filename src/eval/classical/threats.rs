@@ -1,4 +1,4 @@
-//! Attacks on enemy men.
+//! Attacks on enemy pieces.
 
 use super::Tally;
 use super::survey::Survey;
@@ -9,7 +9,7 @@ use crate::chess::{Bitboard, Color, PieceKind, attacks};
 #[inline(always)]
 pub fn count(survey: &Survey, us: Color, tally: &mut impl Tally) {
     let (board, ours, theirs) = (survey.board, &survey.reach[us], &survey.reach[!us]);
-    let victims = board.men(!us) & !board.all(King);
+    let victims = board.by_color(!us) & !board.all(King);
     let defended = theirs.twice | theirs.by_kind[Pawn] | theirs.once & !ours.twice;
     for attacker in PieceKind::ALL {
         for square in ours.by_kind[attacker] & victims {

@@ -15,7 +15,7 @@ use crate::score::{Ply, Score};
 
 /// How the position at one ply differs from its parent.
 #[derive(Clone, Copy, Default)]
-struct Step {
+struct Update {
     added: [u16; 2],
     removed: [u16; 2],
     additions: u8,
@@ -24,25 +24,25 @@ struct Step {
     is_summed: [bool; 2],
 }
 
-/// Notes a move in a step.
+/// Notes a move in an update.
 struct Recorder<'a> {
-    step: &'a mut Step,
+    update: &'a mut Update,
     king_buckets: usize,
 }
 
 impl PieceTracker for Recorder<'_> {
     #[inline(always)]
     fn lift(&mut self, piece: Piece, square: Square) {
-        self.step.removed[usize::from(self.step.removals)] = Viewpoint::plain(piece, square);
-        self.step.removals += 1;
+        self.update.removed[usize::from(self.update.removals)] = Viewpoint::plain(piece, square);
+        self.update.removals += 1;
     }
 
     #[inline(always)]
     fn put(&mut self, piece: Piece, square: Square) {
-        self.step.added[usize::from(self.step.additions)] = Viewpoint::plain(piece, square);
-        self.step.additions += 1;
+        self.update.added[usize::from(self.update.additions)] = Viewpoint::plain(piece, square);
+        self.update.additions += 1;
         if piece.kind == PieceKind::King {
-            self.step.viewpoints[piece.color] =
+            self.update.viewpoints[piece.color] =
                 Viewpoint::new(piece.color, square, self.king_buckets);
         }
     }
@@ -50,7 +50,7 @@ impl PieceTracker for Recorder<'_> {
 
 pub struct Accumulators {
     pub network: Arc<Network>,
-    steps: [Step; Ply::SLOTS],
+    updates: [Update; Ply::SLOTS],
     /// White's and Black's, each with a row for every ply.
     sums: [Rows<i16>; 2],
     cache: RefreshCache,
@@ -60,7 +60,7 @@ pub struct Accumulators {
 impl Accumulators {
     pub fn new(network: Arc<Network>) -> Accumulators {
         Accumulators {
-            steps: [Step::default(); Ply::SLOTS],
+            updates: [Update::default(); Ply::SLOTS],
             sums: Color::ALL
                 .map(|_| Rows::zeroed(Ply::LAST.index() + 1, network.architecture.width)),
             cache: RefreshCache::new(&network),
@@ -71,7 +71,7 @@ impl Accumulators {
 
     pub fn set_root(&mut self, level: Level, root: &Position) {
         let viewpoints = Color::ALL.map(|color| self.network.viewpoint(root.board(), color));
-        self.steps[Ply::ROOT] = Step { viewpoints, ..Step::default() };
+        self.updates[Ply::ROOT] = Update { viewpoints, ..Update::default() };
         for color in Color::ALL {
             dispatch!(level, simd => self.refresh(simd, root.board(), Ply::ROOT, color));
         }
@@ -79,12 +79,12 @@ impl Accumulators {
 
     #[inline(always)]
     pub fn follow(&mut self, ply: Ply, parent: &Position, mv: Option<Move>) {
-        let viewpoints = self.steps[ply].viewpoints;
-        let step = &mut self.steps[ply.next()];
-        *step = Step { viewpoints, ..Step::default() };
+        let viewpoints = self.updates[ply].viewpoints;
+        let update = &mut self.updates[ply.next()];
+        *update = Update { viewpoints, ..Update::default() };
         if let Some(mv) = mv {
             let king_buckets = self.network.architecture.king_buckets;
-            parent.move_pieces(mv, &mut Recorder { step, king_buckets });
+            parent.move_pieces(mv, &mut Recorder { update, king_buckets });
         }
     }
 
@@ -95,30 +95,30 @@ impl Accumulators {
 
     #[inline(always)]
     fn refresh<S: Simd>(&mut self, simd: S, board: &Board, ply: Ply, color: Color) {
-        let (step, target) = (&mut self.steps[ply], self.sums[color].row_mut(ply.index()));
-        step.is_summed[color] = true;
-        refresh(simd, &mut self.cache, &self.network, board, step.viewpoints[color], target);
+        let (update, target) = (&mut self.updates[ply], self.sums[color].row_mut(ply.index()));
+        update.is_summed[color] = true;
+        refresh(simd, &mut self.cache, &self.network, board, update.viewpoints[color], target);
     }
 
     /// Brings one side's sum at `ply` up to date from the nearest ply that has one.
     #[inline(always)]
     fn catch_up<S: Simd>(&mut self, simd: S, board: &Board, ply: Ply, color: Color) {
-        let viewpoint = self.steps[ply].viewpoints[color];
+        let viewpoint = self.updates[ply].viewpoints[color];
         let mut known = ply;
-        while !self.steps[known].is_summed[color] {
+        while !self.updates[known].is_summed[color] {
             known = known.back(1);
-            if self.steps[known].viewpoints[color] != viewpoint {
+            if self.updates[known].viewpoints[color] != viewpoint {
                 return self.refresh(simd, board, ply, color);
             }
         }
         while known < ply {
             let sums = self.sums[color].row_and_next(known.index());
             known = known.next();
-            let step = &mut self.steps[known];
-            step.is_summed[color] = true;
+            let update = &mut self.updates[known];
+            update.is_summed[color] = true;
             let row = |plain: u16| self.network.pieces.row(viewpoint.piece_input(plain));
-            let (added, removed) = (step.added, step.removed);
-            match (step.additions, step.removals) {
+            let (added, removed) = (update.added, update.removed);
+            match (update.additions, update.removals) {
                 (1, 1) => combine(simd, sums, [row(added[0])], [row(removed[0])]),
                 (1, 2) => combine(simd, sums, [row(added[0])], [row(removed[0]), row(removed[1])]),
                 (2, 2) => combine(simd, sums, added.map(row), removed.map(row)),
@@ -131,7 +131,7 @@ impl Accumulators {
     #[inline(always)]
     fn weigh<S: Simd>(&self, simd: S, ply: Ply, us: Color, output: usize) -> i32 {
         let (network, mut total) = (&*self.network, S::i32s::splat(simd, 0));
-        let (viewpoints, them) = (self.steps[ply].viewpoints, !us);
+        let (viewpoints, them) = (self.updates[ply].viewpoints, !us);
         for tile in 0..network.architecture.width / TILE {
             let mut ours = Registers::load(simd, self.sums[us].tile(ply.index(), tile));
             let mut theirs = Registers::load(simd, self.sums[them].tile(ply.index(), tile));

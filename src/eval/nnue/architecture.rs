@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use serde::{Deserialize, Serialize};
-
 use super::TILE;
 use super::attacks::ATTACK_INPUTS;
 use super::features::{MAX_KING_BUCKETS, PIECE_INPUTS};
@@ -11,14 +9,15 @@ use super::features::{MAX_KING_BUCKETS, PIECE_INPUTS};
 const MAX_WIDTH: usize = 2048;
 pub const MAX_OUTPUTS: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "tools", derive(serde::Serialize, serde::Deserialize))]
 pub struct Architecture {
     /// The neurons of each side.
     pub width: usize,
     /// The sets of piece inputs, of which each side's king chooses one.
     pub king_buckets: usize,
     pub has_attacks: bool,
-    /// The output layers, of which the number of men chooses one.
+    /// The output layers, of which the number of pieces chooses one.
     pub outputs: usize,
 }
 
@@ -57,10 +56,10 @@ impl Architecture {
         if self.has_attacks { ATTACK_INPUTS } else { 0 }
     }
 
-    /// Which output serves a position with this many men.
+    /// Which output serves a position with this many pieces.
     #[inline(always)]
-    pub fn output_for(self, men: usize) -> usize {
-        (men.clamp(1, 32) - 1) * self.outputs / 32
+    pub fn output_for(self, pieces: usize) -> usize {
+        (pieces.clamp(1, 32) - 1) * self.outputs / 32
     }
 }
 

@@ -1,4 +1,4 @@
-//! Everything that each kind of man attacks, for both sides at once and without a branch.
+//! Everything that each kind of piece attacks, for both sides at once and without a branch.
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
@@ -46,10 +46,10 @@ impl AttackMap {
     }
 }
 
-/// Each side's men of one kind, and then each side's queens.
+/// Each side's pieces of one kind, and then each side's queens.
 #[inline(always)]
 fn with_queens<S: Simd>(simd: S, board: &Board, kind: PieceKind) -> u64x4<S> {
-    let [white, black] = [board.men(Color::White).0, board.men(Color::Black).0];
+    let [white, black] = [board.by_color(Color::White).0, board.by_color(Color::Black).0];
     let (sliders, queens) = (board.all(kind).0, board.all(Queen).0);
     u64x4::load_array(simd, [white & sliders, black & sliders, white & queens, black & queens])
 }

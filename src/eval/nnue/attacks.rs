@@ -1,5 +1,5 @@
 //! The attack inputs: what one layer of neurons could hardly work out from the pieces alone. Each
-//! says something about one man: that it is attacked, that its king can be checked or is under
+//! says something about one piece: that it is attacked, that its king can be checked or is under
 //! pressure, or how the way of a passed pawn is contested.
 //!
 //! Only a handful are set at once, so they are found afresh for each evaluation.
@@ -8,18 +8,18 @@ use fearless_simd::Simd;
 
 use super::attack_maps::{AttackMap, attack_maps};
 use crate::chess::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
-use crate::chess::{Bitboard, Board, Color, MAX_MEN_PER_SIDE, Square, attacks};
+use crate::chess::{Bitboard, Board, Color, MAX_PIECES_PER_SIDE, Square, attacks};
 
-/// A man's place is known to within two squares by two. Exact squares predict no better, and their
+/// A piece's place is known to within two squares by two. Exact squares predict no better, and their
 /// rows would not fit in the cache.
 pub const ZONES: usize = 16;
-/// A set has inputs for six cases, such as the kinds of man, with each owner and in each zone.
+/// A set has inputs for six cases, such as the kinds of piece, with each owner and in each zone.
 const CASES: usize = 6;
 const SET: usize = CASES * 2 * ZONES;
 
-/// A threat comes from each kind of man, or from a pawn's next step.
+/// A threat comes from each kind of piece, or from a pawn's next step.
 const THREATS: usize = 7;
-/// The sets: a threat to a loose man, and to a defended one. The case is the victim's kind, and a
+/// The sets: a threat to a loose piece, and to a defended one. The case is the victim's kind, and a
 /// "threat" to a king is a check from a safe square.
 const LOOSE: usize = 0;
 const DEFENDED: usize = LOOSE + THREATS;
@@ -29,7 +29,7 @@ const KING_PRESSURE: usize = DEFENDED + THREATS;
 const PASSED_PAWN: usize = KING_PRESSURE + 3;
 pub const ATTACK_INPUTS: usize = (PASSED_PAWN + 4) * SET;
 
-const CAPACITY: usize = (2 * MAX_MEN_PER_SIDE * (THREATS + 1)).next_power_of_two();
+const CAPACITY: usize = (2 * MAX_PIECES_PER_SIDE * (THREATS + 1)).next_power_of_two();
 
 #[inline(always)]
 pub(super) fn zone(square: Square) -> usize {
@@ -101,7 +101,7 @@ impl Writer<'_> {
         [by_white, by_black]: [&AttackMap; 2],
         steps: [Bitboard; 2],
     ) {
-        let (white, black) = (board.men(Color::White), board.men(Color::Black));
+        let (white, black) = (board.by_color(Color::White), board.by_color(Color::Black));
         let mut threats = [(steps[0] & black | steps[1] & white) & !board.all(Pawn); THREATS];
         for (kind, threatened) in threats[..THREATS - 1].iter_mut().enumerate() {
             *threatened = by_white.by_kind[kind] & black | by_black.by_kind[kind] & white;
@@ -136,7 +136,7 @@ impl Writer<'_> {
         let check_by = |threat: usize| input(LOOSE + threat, King.index(), is_black, king);
         let (diagonal, straight) =
             (attacks::bishop(king, board.occupied()), attacks::rook(king, board.occupied()));
-        let safe = !ours.all & !board.men(!us);
+        let safe = !ours.all & !board.by_color(!us);
         self.add_if(their_steps.contains(king), check_by(THREATS - 1));
         for (kind, from) in [
             (Knight, attacks::knight(king)),
@@ -157,7 +157,7 @@ impl Writer<'_> {
     /// The square in front is blocked, the enemy's, contested, or free.
     #[inline(always)]
     fn add_passed_pawns(&mut self, board: &Board, maps: [&AttackMap; 2]) {
-        let black = board.men(Color::Black);
+        let black = board.by_color(Color::Black);
         for square in board.passed_pawns(Color::White) | board.passed_pawns(Color::Black) {
             let us = Color::ALL[usize::from(black.contains(square))];
             let ahead = square.forward(us);

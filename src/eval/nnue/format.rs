@@ -9,9 +9,9 @@ use bytemuck::Pod;
 
 use super::rows::Tile;
 use super::{ACTIVATION_ONE, Architecture, Network, PIECE_INPUTS, Rows, ShapeError};
-use crate::chess::MAX_MEN_PER_SIDE;
-use crate::files::{self, naming};
+use crate::chess::MAX_PIECES_PER_SIDE;
 use crate::score::WinModel;
+use crate::util::files::{self, naming};
 
 const MAGIC: &[u8; 4] = b"CPNN";
 const VERSION: u16 = 3;
@@ -164,10 +164,6 @@ impl Network {
         path.map_or_else(Network::embedded, Network::load)
     }
 
-    pub fn save(&self, path: &Path) -> io::Result<()> {
-        files::replace(path, |out| out.write_all(&self.to_bytes()))
-    }
-
     pub fn from_bytes(bytes: &[u8]) -> Result<Network, NetworkError> {
         let mut reader = Reader(bytes.strip_prefix(MAGIC).ok_or(NetworkError::Foreign)?);
         let version = reader.version()?;
@@ -220,8 +216,8 @@ impl Network {
 
     /// Vector arithmetic overflows without a word, so no position may be able to make it.
     pub fn check_ranges(&self) -> Result<(), NetworkError> {
-        let most_men = 2 * MAX_MEN_PER_SIDE as i32;
-        if largest(&self.bias) + most_men * largest(&self.pieces) > i16::MAX.into() {
+        let max_pieces = 2 * MAX_PIECES_PER_SIDE as i32;
+        if largest(&self.bias) + max_pieces * largest(&self.pieces) > i16::MAX.into() {
             return Err(NetworkError::Overflow("first layer"));
         }
         let one = i32::from(ACTIVATION_ONE);

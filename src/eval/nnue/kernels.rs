@@ -7,7 +7,7 @@ use super::rows::Tile;
 use super::{ACTIVATION_ONE, TILE};
 
 /// The narrowest vectors hold eight neurons.
-const MOST_VECTORS: usize = TILE / 8;
+const MAX_VECTORS: usize = TILE / 8;
 
 #[inline(always)]
 fn load<S: Simd>(simd: S, tile: &Tile<i16>, vector: usize) -> S::i16s {
@@ -19,7 +19,7 @@ fn load<S: Simd>(simd: S, tile: &Tile<i16>, vector: usize) -> S::i16s {
 pub struct Registers<S: Simd> {
     simd: S,
     /// Wider vectors leave the end unused, and the compiler drops it.
-    vectors: [S::i16s; MOST_VECTORS],
+    vectors: [S::i16s; MAX_VECTORS],
 }
 
 impl<S: Simd> Registers<S> {
@@ -27,7 +27,7 @@ impl<S: Simd> Registers<S> {
 
     #[inline(always)]
     pub fn load(simd: S, tile: &Tile<i16>) -> Registers<S> {
-        let mut vectors = [S::i16s::splat(simd, 0); MOST_VECTORS];
+        let mut vectors = [S::i16s::splat(simd, 0); MAX_VECTORS];
         for (number, vector) in vectors[..Self::USED].iter_mut().enumerate() {
             *vector = load(simd, tile, number);
         }

@@ -1,5 +1,5 @@
 //! When a king changes its side's viewpoint, every input changes. The cache keeps the last sum seen
-//! from each viewpoint, so that only the men that have moved since then need to be summed.
+//! from each viewpoint, so that only the pieces that have moved since then need to be summed.
 
 use arrayvec::ArrayVec;
 use fearless_simd::Simd;
@@ -8,9 +8,9 @@ use fearless_simd_macros::simd;
 use super::kernels::Registers;
 use super::rows::Tile;
 use super::{Network, Rows, Viewpoint};
-use crate::chess::{Board, Color, MAX_MEN_PER_SIDE, Piece, PieceKind};
+use crate::chess::{Board, Color, MAX_PIECES_PER_SIDE, Piece, PieceKind};
 
-type Inputs = ArrayVec<usize, { 2 * MAX_MEN_PER_SIDE }>;
+type Inputs = ArrayVec<usize, { 2 * MAX_PIECES_PER_SIDE }>;
 
 pub(super) struct RefreshCache {
     boards: [Board; Viewpoint::COUNT],
@@ -59,7 +59,7 @@ fn missing(board: &Board, other: &Board, viewpoint: Viewpoint) -> Inputs {
     for kind in PieceKind::ALL {
         let only_here = |color| board.pieces(color, kind) & !other.pieces(color, kind);
         for square in only_here(Color::White) | only_here(Color::Black) {
-            let color = Color::ALL[usize::from(board.men(Color::Black).contains(square))];
+            let color = Color::ALL[usize::from(board.by_color(Color::Black).contains(square))];
             inputs.push(viewpoint.piece_input(Viewpoint::plain(Piece::new(color, kind), square)));
         }
     }

@@ -9,8 +9,8 @@ use super::format::NetworkError;
 use super::*;
 use crate::chess::Piece;
 use crate::chess::testing::{position, random_game, random_plies};
-use crate::random::random_for;
 use crate::score::Ply;
+use crate::util::random::random_for;
 
 const LARGE: Architecture =
     Architecture { width: 384, king_buckets: 8, has_attacks: true, outputs: 8 };
@@ -120,7 +120,7 @@ fn a_network_survives_its_file_and_each_kind_of_damage_is_named() {
         Network::from_bytes(&[&bytes[..at], &[value], &bytes[at + 1..]].concat())
     };
     assert_eq!(with_byte(0, b'X'), Err(NetworkError::Foreign));
-    assert_eq!(with_byte(4, 3), Err(NetworkError::Version(3)));
+    assert_eq!(with_byte(4, 4), Err(NetworkError::Version(4)));
     assert_eq!(with_byte(10, 0), Err(ShapeError::Outputs(0).into()));
     assert_eq!(with_byte(12, 0x80), Err(NetworkError::Inputs));
     assert_eq!(with_byte(5001, 0x55), Err(NetworkError::Checksum));

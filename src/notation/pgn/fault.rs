@@ -3,11 +3,11 @@
 use std::io;
 
 use crate::chess::{Color, FenError};
-use crate::files::MAX_LINE;
 use crate::notation::MoveError;
+use crate::util::files::MAX_LINE;
 
 pub(super) const DEEPEST_NESTING: usize = 64;
-pub(super) const MOST_TAGS: usize = 256;
+pub(super) const MAX_TAGS: usize = 256;
 /// No game may take up more of a file than this many bytes.
 pub(super) const LONGEST_GAME: u64 = 4 << 20;
 
@@ -24,7 +24,7 @@ pub enum Fault {
     LongComment,
     #[error("the game is over {LONGEST_GAME} bytes long")]
     LongGame,
-    #[error("the game has over {MOST_TAGS} tags")]
+    #[error("the game has over {MAX_TAGS} tags")]
     ManyTags,
     #[error("the variant {0:?} is not played")]
     Variant(String),

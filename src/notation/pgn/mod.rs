@@ -15,8 +15,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod builder;
 pub(crate) mod comment;
-mod draft;
 mod fault;
 mod game;
 mod numbering;

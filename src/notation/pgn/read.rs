@@ -6,15 +6,15 @@ use std::io::{self, BufRead, Read};
 use std::path::Path;
 use std::str::FromStr;
 
-use super::draft::Draft;
+use super::builder::GameBuilder;
 use super::fault::{Fault, LONGEST_GAME, PgnError};
 use super::tokens::{Token, Tokens};
 use super::{PgnGame, results};
 use crate::chess::{Game, Position};
-use crate::files::{self, Text, excerpt};
 use crate::notation::decorations::undecorated;
 use crate::notation::description::Description;
 use crate::notation::is_null_move;
+use crate::util::files::{self, Text, excerpt};
 
 /// The games of a file, one at a time. After a faulty game it goes on with the next.
 pub struct PgnReader<'a> {
@@ -64,25 +64,25 @@ impl<'a> PgnReader<'a> {
         })
     }
 
-    /// Feeds `draft` up to its result, or to what must belong to the next game.
-    fn read_body(&mut self, draft: &mut Draft) {
+    /// Feeds `builder` up to its result, or to what must belong to the next game.
+    fn read_body(&mut self, builder: &mut GameBuilder) {
         let (mut first_byte, mut has_gap) = (self.tokens.bytes_read, false);
-        while !draft.has_ended()
+        while !builder.has_ended()
             && let Some(token) = self.next_token.take().or_else(|| self.tokens.next())
         {
             let line = self.tokens.line_number;
-            has_gap = !draft.is_blank() && (has_gap || self.tokens.starts_paragraph);
-            if draft.is_blank() && !self.can_begin_game(&token) {
-                draft.warn(line, Fault::StrayText(excerpt(self.tokens.skip_line())));
+            has_gap = !builder.is_blank() && (has_gap || self.tokens.starts_paragraph);
+            if builder.is_blank() && !self.can_begin_game(&token) {
+                builder.warn(line, Fault::StrayText(excerpt(self.tokens.skip_line())));
                 first_byte = self.tokens.bytes_read;
-            } else if self.begins_another_game(draft, &token, has_gap) {
+            } else if self.begins_another_game(builder, &token, has_gap) {
                 return self.next_token = Some(token);
             } else {
                 if self.tokens.bytes_read - first_byte > LONGEST_GAME {
-                    draft.fail(line, Fault::LongGame);
+                    builder.fail(line, Fault::LongGame);
                 }
-                let token = self.as_closing_result(draft, &token).unwrap_or(token);
-                draft.add(token, self.tokens.word(), line);
+                let token = self.as_closing_result(builder, &token).unwrap_or(token);
+                builder.add(token, self.tokens.word(), line);
             }
         }
     }
@@ -102,45 +102,45 @@ impl<'a> PgnReader<'a> {
     }
 
     /// `has_gap` says whether a blank line has come since the game began.
-    fn begins_another_game(&self, draft: &Draft, token: &Token, has_gap: bool) -> bool {
+    fn begins_another_game(&self, builder: &GameBuilder, token: &Token, has_gap: bool) -> bool {
         match token {
             Token::Tag(name, _) | Token::MalformedTag(name, _) => {
-                draft.has_move_text
-                    || (has_gap || name == "Event") && draft.tags.get(name).is_some()
+                builder.has_move_text
+                    || (has_gap || name == "Event") && builder.tags.get(name).is_some()
             }
-            Token::Word(Some(number)) => draft.is_restarted_by(*number, self.tokens.word()),
+            Token::Word(Some(number)) => builder.is_restarted_by(*number, self.tokens.word()),
             _ => false,
         }
     }
 
-    fn as_closing_result(&mut self, draft: &Draft, token: &Token) -> Option<Token> {
+    fn as_closing_result(&mut self, builder: &GameBuilder, token: &Token) -> Option<Token> {
         let word = self.tokens.word();
         let is_plainly_a_move = word.starts_with(char::is_alphabetic)
             && word.ends_with(|last: char| last.is_ascii_digit());
-        if !matches!(token, Token::Word(None)) || is_plainly_a_move || draft.is_in_variation() {
+        if !matches!(token, Token::Word(None)) || is_plainly_a_move || builder.is_in_variation() {
             return None;
         }
-        let ending = results::of_closing_word(word, draft.tags.get("Result"))?;
+        let ending = results::of_closing_word(word, builder.tags.get("Result"))?;
         self.tokens.is_closing().then_some(Token::End(ending))
     }
 
     /// What follows a result stays with its game, except for a paragraph that leads into the next.
-    fn read_epilogue(&mut self, draft: &mut Draft) {
+    fn read_epilogue(&mut self, builder: &mut GameBuilder) {
         let (first_byte, mut is_apart) = (self.tokens.bytes_read, false);
         while self.tokens.bytes_read - first_byte <= LONGEST_GAME {
             let token = self.tokens.next();
             let is_move_text = matches!(token, Some(Token::Word(_)));
             if token.is_none() || self.tokens.starts_paragraph && !is_move_text {
-                self.preface.drain(..).for_each(|text| draft.add_comment(text));
+                self.preface.drain(..).for_each(|text| builder.add_comment(text));
             }
             is_apart |= self.tokens.starts_paragraph;
             match token {
                 Some(Token::Comment(text)) if is_apart => self.preface.push(text),
-                Some(Token::Comment(text)) => draft.add_comment(text),
+                Some(Token::Comment(text)) => builder.add_comment(text),
                 Some(token)
                     if !is_apart && !self.tokens.starts_line && !self.can_begin_game(&token) =>
                 {
-                    draft.add_comment(self.tokens.skip_line().replace(['{', '}'], ""));
+                    builder.add_comment(self.tokens.skip_line().replace(['{', '}'], ""));
                 }
                 token => return self.next_token = token,
             }
@@ -152,15 +152,15 @@ impl Iterator for PgnReader<'_> {
     type Item = Result<PgnGame, PgnError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let mut draft = Draft::default();
-        self.preface.drain(..).for_each(|text| draft.add_comment(text));
-        self.read_body(&mut draft);
+        let mut builder = GameBuilder::default();
+        self.preface.drain(..).for_each(|text| builder.add_comment(text));
+        self.read_body(&mut builder);
         let last_line = self.tokens.line_number;
-        if draft.has_ended() {
-            self.read_epilogue(&mut draft);
+        if builder.has_ended() {
+            self.read_epilogue(&mut builder);
         }
         self.games += 1;
-        let players = draft.players();
+        let players = builder.players();
         let located = |(line, fault)| PgnError {
             file: self.name.as_str().into(),
             game: self.games,
@@ -168,8 +168,8 @@ impl Iterator for PgnReader<'_> {
             line,
             fault,
         };
-        let game = (!draft.is_blank()).then(|| draft.finish(last_line).map_err(located));
-        self.warnings = draft.warnings.into_iter().map(located).collect();
+        let game = (!builder.is_blank()).then(|| builder.finish(last_line).map_err(located));
+        self.warnings = builder.warnings.into_iter().map(located).collect();
         game
     }
 }
@@ -199,16 +199,16 @@ impl PgnReader<'_> {
 
 /// The game that some move text makes from a position. Here nothing is let pass with a warning.
 pub fn read_moves(start: Position, text: &str) -> Result<Game, Fault> {
-    let (mut tokens, mut draft) = (Tokens::new(text.as_bytes()), Draft::starting_at(start));
+    let (mut tokens, mut builder) = (Tokens::new(text.as_bytes()), GameBuilder::starting_at(start));
     while let Some(token) = tokens.next() {
         let is_move = matches!(token, Token::Word(_));
         if matches!(token, Token::Tag(..) | Token::MalformedTag(..))
-            || is_move && (draft.has_ended() || is_null_move(undecorated(tokens.word()).0))
+            || is_move && (builder.has_ended() || is_null_move(undecorated(tokens.word()).0))
         {
             return Err(Fault::Misplaced(excerpt(tokens.word())));
         }
-        draft.add(token, tokens.word(), tokens.line_number);
+        builder.add(token, tokens.word(), tokens.line_number);
     }
-    let game = draft.finish(0).map_err(|(_, fault)| fault)?;
-    draft.warnings.pop().map_or_else(|| Ok(game.to_game()), |(_, fault)| Err(fault))
+    let game = builder.finish(0).map_err(|(_, fault)| fault)?;
+    builder.warnings.pop().map_or_else(|| Ok(game.to_game()), |(_, fault)| Err(fault))
 }

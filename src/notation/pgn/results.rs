@@ -3,14 +3,14 @@
 use crate::chess::{Color, GameResult};
 
 /// What a game closes with. An unfinished one has no result.
-pub(super) type Ending = Option<GameResult>;
+pub(super) type Termination = Option<GameResult>;
 
-const WHITE_WINS: Ending = Some(GameResult::Win(Color::White));
-const BLACK_WINS: Ending = Some(GameResult::Win(Color::Black));
-const DRAWN: Ending = Some(GameResult::Draw);
+const WHITE_WINS: Termination = Some(GameResult::Win(Color::White));
+const BLACK_WINS: Termination = Some(GameResult::Win(Color::Black));
+const DRAWN: Termination = Some(GameResult::Draw);
 
 /// Each side's points, and what they come to.
-const SCORES: [(&str, &str, Ending); 7] = [
+const SCORES: [(&str, &str, Termination); 7] = [
     ("1/2", "1/2", DRAWN),
     ("½", "½", DRAWN),
     ("0.5", "0.5", DRAWN),
@@ -19,7 +19,7 @@ const SCORES: [(&str, &str, Ending); 7] = [
     ("0", "1", BLACK_WINS),
     ("=", "=", DRAWN),
 ];
-const SINGLE_WORDS: [(&str, Ending); 6] = [
+const SINGLE_WORDS: [(&str, Termination); 6] = [
     ("1/2", DRAWN),
     ("½", DRAWN),
     ("*", None),
@@ -28,11 +28,11 @@ const SINGLE_WORDS: [(&str, Ending); 6] = [
     ("-:-", None),
 ];
 /// These are also the marks for a clear advantage.
-const FORFEITS: [(&str, Ending); 4] =
+const FORFEITS: [(&str, Termination); 4] =
     [("+/-", WHITE_WINS), ("-/+", BLACK_WINS), ("+-", WHITE_WINS), ("-+", BLACK_WINS)];
 
 /// The result that a text starts with, if it can be nothing else, and the text after it.
-pub(super) fn split_off(text: &str) -> Option<(Ending, &str)> {
+pub(super) fn split_off(text: &str) -> Option<(Termination, &str)> {
     let is_dash = |symbol: char| matches!(symbol, '-' | ':' | '‐'..='—' | '−');
     let score = SCORES.iter().find_map(|&(white, black, ending)| {
         let rest = text.strip_prefix(white)?.trim_start().strip_prefix(is_dash)?;
@@ -45,13 +45,13 @@ pub(super) fn split_off(text: &str) -> Option<(Ending, &str)> {
 }
 
 /// What a `Result` tag says, or a word that closes a game.
-pub(super) fn read(text: &str) -> Option<Ending> {
+pub(super) fn read(text: &str) -> Option<Termination> {
     let forfeit = FORFEITS.iter().find(|(word, _)| *word == text.trim()).map(|&(_, ending)| ending);
     forfeit.or_else(|| Some(split_off(text.trim())?.0))
 }
 
 /// The result that a game's last word stands for, though elsewhere it would be a mark or a move.
-pub(super) fn of_closing_word(word: &str, tag: Option<&str>) -> Option<Ending> {
+pub(super) fn of_closing_word(word: &str, tag: Option<&str>) -> Option<Termination> {
     match tag.map(str::trim) {
         Some(tag) if tag == word => Some(read(word).flatten()),
         Some(tag) => read(word).filter(|&ending| read(tag) == Some(ending)),

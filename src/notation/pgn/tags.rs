@@ -2,7 +2,7 @@
 
 use super::fault::Fault;
 use crate::chess::{Position, Variant};
-use crate::files::excerpt;
+use crate::util::files::excerpt;
 
 pub(super) const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White", "Black", "Result"];
 

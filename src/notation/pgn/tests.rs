@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::chess::{Color, GameResult, Position};
-use crate::files::decode;
+use crate::util::files::decode;
 
 /// The games or their errors, and the warnings.
 fn read_bytes(bytes: &[u8]) -> (Vec<Result<PgnGame, String>>, Vec<String>) {

@@ -5,9 +5,9 @@ use std::iter::Peekable;
 
 use super::fault::Fault;
 use super::numbering::MoveNumber;
-use super::results::{self, Ending};
+use super::results::{self, Termination};
 use super::{Glyph, tags};
-use crate::files::{Lines, MAX_LINE, excerpt};
+use crate::util::files::{Lines, MAX_LINE, excerpt};
 
 #[derive(Debug)]
 pub(super) enum Token {
@@ -20,7 +20,7 @@ pub(super) enum Token {
     Glyph(Glyph),
     /// A move with its marks, or marks alone, or something that ought to be. `Tokens::word` has it.
     Word(Option<MoveNumber>),
-    End(Ending),
+    End(Termination),
     Fault(Box<Fault>),
 }
 

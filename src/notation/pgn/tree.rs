@@ -102,7 +102,6 @@ impl GameTree {
     }
 
     /// Puts a move before the others that could be played in its place.
-    #[cfg(feature = "web")]
     pub(crate) fn promote(&mut self, id: NodeId) {
         self.rearrange_siblings(id, |siblings| siblings.sort_by_key(|&sibling| sibling != id));
     }

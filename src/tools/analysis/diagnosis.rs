@@ -1,0 +1,349 @@
+//! Finds why a move is bad. A reason is given only if the engine's lines and scores bear it out.
+
+use super::material::{Gain, Ledger, with_recaptures};
+use super::motifs::tactics_in;
+use super::standing::expectation;
+use super::{Idea, Motif, Outlook, Reason, Tactic};
+use crate::chess::PieceKind::{self, Pawn, Queen};
+use crate::chess::{Color, File, Move, Position, Rank, Square, exchange_value};
+use crate::endgame::Verdict;
+use crate::engine::{Evaluation, Line};
+use crate::notation::san;
+
+/// How far down a line an attack or a passed pawn is looked for.
+const REACH: usize = 9;
+/// The score must fall by this share of the material that is named, up to a minor piece's worth.
+const AGREEING_PERCENT: i32 = 70;
+const HAZE_PERCENT: i32 = 30;
+/// A gain of a pawn or two that takes longer than this depends on too many choices to be claimed.
+const PLAIN_PLIES: usize = 4;
+/// A larger gain may take this long, forced or not.
+const PLAIN_PLIES_FOR_A_PIECE: usize = 5;
+const MOVE_AND_REPLY: usize = 2;
+/// A fall of this many times the material has another cause, which is looked for first.
+const DWARFING_FACTOR: i32 = 4;
+/// A mate that takes longer than this is not what a person sees go wrong.
+const LONGEST_PLAIN_MATE: i32 = 5;
+
+/// A move beside the best one. Both lines start in `position`, and are [`settled`].
+pub(super) struct Case<'a> {
+    pub position: &'a Position,
+    pub played: &'a Line,
+    pub best: &'a Line,
+    /// What the opponent has just taken, and where.
+    pub last_capture: Option<(PieceKind, Square)>,
+}
+
+/// A line of the search, made fit to be counted and shown.
+pub(super) fn settled(start: &Position, line: &Line) -> Line {
+    Line { moves: with_recaptures(start, &line.moves), ..line.clone() }
+}
+
+/// For the side that plays the line's first move.
+pub(super) fn outlook(line: &Line) -> Outlook {
+    Outlook::of(expectation(line.evaluation))
+}
+
+impl Case<'_> {
+    /// `threat` gives what the opponent would have played after a pass. It costs a search.
+    pub fn reason(&self, threat: impl FnOnce() -> Option<Move>) -> Reason {
+        let material = self.material_reason();
+        let is_whole_story = |reason: &&Reason| {
+            reason.material().is_some_and(|material| {
+                DWARFING_FACTOR * material.centipawns() >= self.fall().min(1200)
+            })
+        };
+        let takes_at_once = matches!(
+            &material,
+            Some(Reason::LosesMaterial { tactic: Some(Tactic { ply: 0, .. }), .. })
+        );
+        self.mate_reason(LONGEST_PLAIN_MATE)
+            .or_else(|| self.stalemate())
+            .or_else(|| self.mate_threat().filter(|_| !takes_at_once))
+            .or_else(|| self.mate_reason(i32::MAX).filter(|_| !takes_at_once))
+            .or_else(|| self.missed_recapture().filter(|_| !takes_at_once))
+            .or_else(|| material.as_ref().filter(is_whole_story).cloned())
+            .or_else(|| self.mate_reason(i32::MAX))
+            .or_else(|| self.pawn_ending())
+            .or_else(|| self.draw_reason())
+            .or_else(|| self.plan_reason())
+            .or(material)
+            .or_else(|| self.tactic_reason())
+            .or_else(|| self.ignored_threat(threat))
+            .or_else(|| self.idea_reason())
+            .unwrap_or(Reason::Worsens { from: outlook(self.best), to: outlook(self.played) })
+    }
+
+    /// The tactics in the opponent's answer.
+    pub fn allowed_tactics(&self) -> Vec<Tactic> {
+        let (after, answer) = (self.after(), &self.played.moves[1..]);
+        let plies = match self.played.evaluation {
+            Evaluation::Mate(moves) if (-LONGEST_PLAIN_MATE..0).contains(&moves) => answer.len(),
+            _ => self.conceded(self.played).lasting_gain().map_or(3, |gain| gain.plies.max(2) - 1),
+        };
+        let mut tactics = tactics_in(&after, &answer[..plies.min(answer.len())]);
+        // A piece that has just taken its like is traded, and does not hang.
+        let taken = self.position.victim(self.played.moves[0]).map_or(0, exchange_value);
+        tactics.retain(|tactic| !matches!(tactic.motif, Motif::HangingPiece(kind) if exchange_value(kind) <= taken));
+        tactics
+    }
+
+    fn mover(&self) -> Color {
+        self.position.side_to_move()
+    }
+
+    fn after(&self) -> Position {
+        self.position.after(self.played.moves[0])
+    }
+
+    /// Of the score, in the evaluation's own units, which do not flatten out as printed ones do.
+    fn fall(&self) -> i32 {
+        self.best.score - self.played.score
+    }
+
+    /// The more one side leads, the more a score moves for no reason that can be named.
+    fn haze(&self) -> i32 {
+        self.best.score.0.abs().min(self.played.score.0.abs()).min(1000) * HAZE_PERCENT / 100
+    }
+
+    fn reply(&self) -> Option<String> {
+        san(&self.after(), *self.played.moves.get(1)?)
+    }
+
+    fn better(&self) -> Option<String> {
+        san(self.position, *self.best.moves.first()?)
+    }
+
+    /// The move with which a line takes back, at once or after a move in between.
+    fn recapture(&self, line: &Line) -> Option<Move> {
+        let (_, square) = self.last_capture?;
+        let is_still_there = line.moves.get(1).is_none_or(|reply| reply.from() != square);
+        let own_moves = line.moves.iter().step_by(2).take(1 + usize::from(is_still_there));
+        own_moves.copied().find(|mv| mv.is_capture() && mv.to() == square)
+    }
+
+    /// The piece just lost, if either line takes back for it. That is then a trade and no gain.
+    fn owed(&self) -> Option<PieceKind> {
+        let is_trade = self.recapture(self.best).or(self.recapture(self.played)).is_some();
+        self.last_capture.filter(|_| is_trade).map(|(kind, _)| kind)
+    }
+
+    fn missed_recapture(&self) -> Option<Reason> {
+        let (square, owed) = (self.recapture(self.best)?.to(), self.owed()?);
+        let stays_down = self.conceded(self.played).lasting_centipawns()
+            >= self.conceded(self.best).lasting_centipawns() + exchange_value(owed);
+        let is_ignored = self.recapture(self.played).is_none();
+        (is_ignored && stays_down).then_some(Reason::MissesRecapture { square })
+    }
+
+    fn conceded(&self, line: &Line) -> Ledger {
+        Ledger::of(self.position, &line.moves, !self.mover(), self.owed())
+    }
+
+    fn won(&self, line: &Line) -> Ledger {
+        Ledger::of(self.position, &line.moves, self.mover(), self.owed())
+    }
+
+    fn mate_reason(&self, longest: i32) -> Option<Reason> {
+        let back_rank = |tactics: Vec<Tactic>| {
+            tactics.into_iter().find(|tactic| tactic.motif == Motif::BackRankMate)
+        };
+        match (self.played.evaluation, self.best.evaluation) {
+            (Evaluation::Mate(..=0), Evaluation::Mate(..=0)) | (Evaluation::Mate(1..), _) => None,
+            (Evaluation::Mate(moves), _) if -moves <= longest => Some(Reason::AllowsMate {
+                moves: moves.unsigned_abs(),
+                tactic: back_rank(self.allowed_tactics()),
+            }),
+            (_, Evaluation::Mate(moves @ 1..)) if moves <= longest => Some(Reason::MissesMate {
+                moves: moves.unsigned_abs(),
+                tactic: back_rank(tactics_in(self.position, &self.best.moves)),
+            }),
+            _ => None,
+        }
+    }
+
+    fn stalemate(&self) -> Option<Reason> {
+        let end = self.position.after_line(&self.played.moves);
+        (!end.in_check() && !end.has_legal_move())
+            .then_some(Reason::Stalemate { is_at_once: self.played.moves.len() == 1 })
+    }
+
+    fn mate_threat(&self) -> Option<Reason> {
+        let threatened = self.position.after_line(self.played.moves.get(..2)?);
+        let passed = (!threatened.in_check()).then(|| threatened.after_null_move())?;
+        let has_mate = passed.legal_moves().into_iter().any(|mv| passed.after(mv).is_checkmate());
+        // The reply is the point only if it does not simply take a piece.
+        let takes_piece = self.after().see_at_least(self.played.moves[1], 2 * exchange_value(Pawn));
+        (has_mate && !takes_piece).then_some(Reason::AllowsMateThreat { reply: self.reply()? })
+    }
+
+    /// The larger of what the move loses and what the best one wins, each beyond what the other does.
+    fn material_reason(&self) -> Option<Reason> {
+        let beyond = |ledger: Ledger, other: Ledger| {
+            let gain = ledger.lasting_gain()?;
+            let size = gain.material.centipawns();
+            let extra = size - other.lasting_centipawns();
+            let is_own_doing = extra >= exchange_value(Pawn) && 2 * extra > size;
+            let needed = AGREEING_PERCENT * size.min(400) / 100 + self.haze();
+            (is_own_doing && self.fall() >= needed).then_some(gain)
+        };
+        let (after, answer) = (self.after(), &self.played.moves[1..]);
+        // A piece that is off the board already is not one that this move loses.
+        let from_here = Ledger::of(self.position, &self.played.moves, !self.mover(), None);
+        let lost = beyond(self.conceded(self.played), self.conceded(self.best)).filter(|gain| {
+            let is_taken_anyway = gain.plies <= MOVE_AND_REPLY && !self.is_reply_avoidable();
+            from_here.lasting_gain().is_some()
+                && !is_taken_anyway
+                && self.is_plain(gain, &after, answer)
+        });
+        let missed = beyond(self.won(self.best), self.won(self.played))
+            .filter(|gain| self.is_plain(gain, self.position, &self.best.moves));
+        let size = |gain: &Option<Gain>| gain.as_ref().map_or(0, |gain| gain.material.centipawns());
+        if size(&lost) >= size(&missed) {
+            let tactic = self.allowed_tactics().into_iter().next();
+            return Some(Reason::LosesMaterial {
+                material: lost?.material,
+                reply: self.reply()?,
+                tactic,
+            });
+        }
+        let Gain { material, plies } = missed?;
+        let tactic = tactics_in(self.position, &self.best.moves[..plies]).into_iter().next();
+        Some(Reason::MissesMaterial { material, better: self.better()?, tactic })
+    }
+
+    /// A slow gain is claimed only if it is forced and the game still open, since a decided game can
+    /// go many ways. One of a pawn or two must be forced at once, and be much of the matter.
+    fn is_plain(&self, gain: &Gain, start: &Position, line: &[Move]) -> bool {
+        let size = gain.material.centipawns();
+        let is_forcing = |&mv: &Move| mv.is_capture() || start.after(mv).in_check();
+        let is_forced = line.first().is_some_and(is_forcing)
+            || !tactics_in(start, &line[..line.len().min(PLAIN_PLIES)]).is_empty();
+        if size > 2 * exchange_value(Pawn) {
+            gain.plies <= PLAIN_PLIES_FOR_A_PIECE || is_forced && !self.is_decided()
+        } else {
+            is_forced && gain.plies <= PLAIN_PLIES && DWARFING_FACTOR * size >= self.fall()
+        }
+    }
+
+    /// The game is won after either move, or lost after either.
+    fn is_decided(&self) -> bool {
+        outlook(self.played) == Outlook::Won || outlook(self.best) == Outlook::Lost
+    }
+
+    /// The last pieces come off at once, where the better move keeps some on.
+    fn pawn_ending(&self) -> Option<Reason> {
+        let has_pieces = |position: &Position| {
+            Color::ALL.into_iter().any(|color| position.board().non_pawn_pieces(color).any())
+        };
+        let outset = |line: &Line| {
+            let moves = &line.moves[..line.moves.len().min(PLAIN_PLIES)];
+            self.position.after_line(&with_recaptures(self.position, moves))
+        };
+        let (end, outlook) = (outset(self.played), outlook(self.played));
+        let is_pawn_ending = !has_pieces(&end) && end.board().all(Pawn).any();
+        (is_pawn_ending && has_pieces(&outset(self.best)) && outlook <= Outlook::Equal)
+            .then_some(Reason::TradesIntoPawnEnding { reply: self.reply()?, outlook })
+    }
+
+    fn draw_reason(&self) -> Option<Reason> {
+        let is_draw = |line: &Line| {
+            line.verdict.is_some_and(|verdict| !matches!(verdict, Verdict::TablebaseWin { .. }))
+        };
+        if is_draw(self.played) && outlook(self.best) > Outlook::Equal {
+            return Some(Reason::AllowsDraw { reply: self.reply()? });
+        }
+        (is_draw(self.best) && outlook(self.played) < Outlook::Equal)
+            .then_some(Reason::MissesDraw { better: self.better()? })
+    }
+
+    /// A passed pawn or an attack that one of the lines shows and the other does not.
+    fn plan_reason(&self) -> Option<Reason> {
+        let (us, them) = (self.mover(), !self.mover());
+        let runner = |line: &Line, other: &Line, color| {
+            self.passed_pawn(line, color).filter(|_| self.passed_pawn(other, color).is_none())
+        };
+        let attacks = |line: &Line, other: &Line, color| {
+            self.checks(line, color) >= 2 && self.checks(other, color) == 0
+        };
+        if let Some((file, promotes)) = runner(self.played, self.best, them) {
+            Some(Reason::AllowsPassedPawn { file, promotes })
+        } else if attacks(self.played, self.best, them) {
+            Some(Reason::AllowsAttack { reply: self.reply()? })
+        } else if let Some((file, _)) = runner(self.best, self.played, us) {
+            Some(Reason::MissesPassedPawn { file, better: self.better()? })
+        } else {
+            attacks(self.best, self.played, us)
+                .then_some(Reason::MissesAttack { better: self.better()? })
+        }
+    }
+
+    /// One side's first moves in a line, each with the position before it.
+    fn moves_of(&self, line: &Line, color: Color) -> impl Iterator<Item = (Position, Move)> {
+        let moves = self.position.along(&line.moves).zip(line.moves.iter().copied()).take(REACH);
+        moves.filter(move |(position, _)| position.side_to_move() == color)
+    }
+
+    /// The file of a passed pawn that is pushed into the last three ranks, and whether it promotes.
+    fn passed_pawn(&self, line: &Line, color: Color) -> Option<(File, bool)> {
+        let is_far_push = |(position, mv): &(Position, Move)| {
+            position.board().passed_pawns(color).contains(mv.from())
+                && !mv.is_capture()
+                && mv.to().rank().relative_to(color) >= Rank::SIXTH
+        };
+        self.moves_of(line, color)
+            .filter(is_far_push)
+            .last()
+            .map(|(_, mv)| (mv.to().file(), mv.promotion().is_some()))
+    }
+
+    /// Without a queen, checks are seldom an attack.
+    fn checks(&self, line: &Line, color: Color) -> usize {
+        let is_attack = |(position, mv): &(Position, Move)| {
+            position.board().pieces(color, Queen).any() && position.after(*mv).in_check()
+        };
+        self.moves_of(line, color).filter(is_attack).count()
+    }
+
+    /// Whether the better move would have stopped the reply, or made it pointless.
+    fn is_reply_avoidable(&self) -> bool {
+        self.played.moves.get(1) != self.best.moves.get(1)
+    }
+
+    fn tactic_reason(&self) -> Option<Reason> {
+        let is_at_once =
+            |tactic: &Tactic| tactic.ply == 0 && !matches!(tactic.motif, Motif::HangingPiece(_));
+        let allowed = self.allowed_tactics().into_iter().find(is_at_once);
+        let missed = || {
+            let outset = &self.best.moves[..self.best.moves.len().min(3)];
+            tactics_in(self.position, outset).into_iter().find(is_at_once)
+        };
+        match allowed.filter(|_| self.is_reply_avoidable()) {
+            Some(tactic) => Some(Reason::AllowsTactic { tactic }),
+            None => missed().map(|tactic| Reason::MissesTactic { tactic }),
+        }
+    }
+
+    /// The more telling of what the reply does and what the better move does, where the move that
+    /// was played does not do the same.
+    fn idea_reason(&self) -> Option<Reason> {
+        let (played, answer) = (self.played.moves[0], &self.played.moves[1..]);
+        let takes_back =
+            played.is_capture() && answer.first().is_some_and(|mv| mv.to() == played.to());
+        let allowed =
+            Idea::of(&self.after(), answer).filter(|_| self.is_reply_avoidable() && !takes_back);
+        let own = Idea::of(self.position, &self.played.moves);
+        let missed = Idea::of(self.position, &self.best.moves).filter(|&idea| Some(idea) != own);
+        match allowed.filter(|&allowed| missed.is_none_or(|missed| allowed <= missed)) {
+            Some(idea) => Some(Reason::AllowsIdea { reply: self.reply()?, idea }),
+            None => Some(Reason::MissesIdea { better: self.better()?, idea: missed? }),
+        }
+    }
+
+    fn ignored_threat(&self, threat: impl FnOnce() -> Option<Move>) -> Option<Reason> {
+        let (after, &reply) = (self.after(), self.played.moves.get(1)?);
+        let is_forcing = reply.is_noisy() || after.after(reply).in_check();
+        (self.is_reply_avoidable() && is_forcing && threat() == Some(reply))
+            .then_some(Reason::IgnoresThreat { reply: self.reply()? })
+    }
+}

@@ -1,0 +1,164 @@
+//! The material that changes hands along a line.
+
+use std::fmt;
+
+use crate::chess::PieceKind::{self, Bishop, Knight, Pawn, Queen, Rook};
+use crate::chess::{Color, Move, Position, exchange_value};
+
+/// A gain that comes later than this many plies is not plainly the first move's doing.
+const REACH: usize = 8;
+/// It must still be in hand this far down the line.
+const HORIZON: usize = 14;
+/// A later gain is named in place of an earlier one only if it is this much larger.
+const WORTH_WAITING_FOR: i32 = 150;
+
+/// The pieces that one side takes and gives for them, with equal trades cancelled.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Material {
+    taken: Vec<PieceKind>,
+    given: Vec<PieceKind>,
+}
+
+impl Material {
+    /// What it comes to by the textbook, in hundredths of a pawn.
+    pub fn centipawns(&self) -> i32 {
+        let total = |kinds: &[PieceKind]| kinds.iter().copied().map(exchange_value).sum::<i32>();
+        total(&self.taken) - total(&self.given)
+    }
+
+    fn add(&mut self, victim: PieceKind, is_taken: bool) {
+        let (own, other) = if is_taken {
+            (&mut self.taken, &mut self.given)
+        } else {
+            (&mut self.given, &mut self.taken)
+        };
+        match other.iter().rposition(|&kind| exchange_value(kind) == exchange_value(victim)) {
+            Some(equal) => drop(other.remove(equal)),
+            None => own.push(victim),
+        }
+    }
+}
+
+/// Such as "the knight for a pawn".
+impl fmt::Display for Material {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let pieces = |kinds: &[PieceKind]| {
+            kinds.iter().copied().filter(|&kind| kind != Pawn).collect::<Vec<_>>()
+        };
+        let pawns = |kinds: &[PieceKind]| {
+            let count = kinds.iter().filter(|&&kind| kind == Pawn).count();
+            ["a pawn", "two pawns", "three pawns", "several pawns"]
+                .get(count.min(4).wrapping_sub(1))
+                .copied()
+        };
+        match (&pieces(&self.taken)[..], &pieces(&self.given)[..]) {
+            ([], []) => return f.write_str(pawns(&self.taken).unwrap_or("nothing")),
+            ([kind], []) => write!(f, "the {kind}"),
+            ([first, second], []) if first != second => write!(f, "{first} and {second}"),
+            ([Rook], [Knight | Bishop]) => f.write_str("the exchange"),
+            ([Queen], [kind]) => return write!(f, "the queen for a {kind}"),
+            ([Knight | Bishop, Knight | Bishop], [Rook]) => {
+                return f.write_str("two pieces for a rook");
+            }
+            ([Queen], [_, _]) => return f.write_str("the queen for two pieces"),
+            ([Queen, _, ..] | [_, .., Queen], _) => return f.write_str("the queen"),
+            _ => return f.write_str("material"),
+        }?;
+        pawns(&self.given).map_or(Ok(()), |pawns| write!(f, " for {pawns}"))
+    }
+}
+
+/// What one side is up, at a point of a line where no capture is pending.
+#[derive(Clone)]
+pub(super) struct Gain {
+    pub material: Material,
+    /// Of the line, up to that point.
+    pub plies: usize,
+}
+
+/// The points of a line where the material can be counted.
+pub(super) struct Ledger(Vec<Gain>);
+
+fn has_winning_capture(position: &Position) -> bool {
+    position.legal_moves().into_iter().any(|mv| mv.is_capture() && position.see_at_least(mv, 1))
+}
+
+fn can_take_piece_back(position: &Position, capture: Move) -> bool {
+    let wins_piece =
+        |mv: Move| mv.to() == capture.to() && position.see_at_least(mv, exchange_value(Knight));
+    position.legal_moves().into_iter().any(wins_piece)
+}
+
+/// A line stops short where its result is known, even in the middle of an exchange.
+pub(super) fn with_recaptures(start: &Position, line: &[Move]) -> Vec<Move> {
+    let (mut moves, mut position) = (line.to_vec(), start.after_line(line));
+    while let Some(&last) = moves.last().filter(|last| last.is_capture()) {
+        let wins = |mv: &Move| mv.to() == last.to() && position.see_at_least(*mv, 1);
+        let captures = position.legal_moves().into_iter().filter(wins);
+        let Some(mv) = captures.min_by_key(|&mv| position.mover(mv).kind) else { break };
+        position = position.after(mv);
+        moves.push(mv);
+    }
+    moves
+}
+
+impl Ledger {
+    /// Counted for `color`. `owed` is a piece that the side to move has just lost, and can take back for.
+    pub fn of(start: &Position, moves: &[Move], color: Color, owed: Option<PieceKind>) -> Ledger {
+        let (mut material, mut points) = (Material::default(), Vec::new());
+        owed.into_iter().for_each(|victim| material.add(victim, color != start.side_to_move()));
+        let positions: Vec<Position> = start.along(moves).take(HORIZON + 1).collect();
+        for (ply, ([before, after], &mv)) in positions.array_windows().zip(moves).enumerate() {
+            before
+                .victim(mv)
+                .into_iter()
+                .for_each(|victim| material.add(victim, before.side_to_move() == color));
+            // Once a pawn has queened, a count of captures no longer says who is ahead.
+            if mv.promotion().is_some() {
+                break;
+            }
+            let next = moves.get(ply + 1);
+            // In a lost game the engine may not trouble to take back, and a person would.
+            let declines = |next: &Move| !next.is_capture() && !after.after(*next).in_check();
+            let is_loser = after.side_to_move() != color && mv.is_capture();
+            if is_loser && next.is_some_and(declines) && can_take_piece_back(after, mv) {
+                break;
+            }
+            let is_pending = next.map_or_else(
+                || has_winning_capture(after),
+                |next| next.is_capture() && after.side_to_move() != color,
+            );
+            if !is_pending && (!after.in_check() || after.side_to_move() != color && next.is_none())
+            {
+                points.push(Gain { material: material.clone(), plies: ply + 1 });
+            }
+        }
+        Ledger(points)
+    }
+
+    /// The most that the side gains soon and never gives back, if that is a pawn or more.
+    pub fn lasting_gain(&self) -> Option<Gain> {
+        let mut best: Option<Gain> = None;
+        for (index, point) in
+            self.0.iter().enumerate().take_while(|(_, point)| point.plies <= REACH)
+        {
+            let least = self.0[index..].iter().min_by_key(|later| later.material.centipawns())?;
+            let needed = best.as_ref().map_or(exchange_value(Pawn), |best| {
+                best.material.centipawns() + WORTH_WAITING_FOR
+            });
+            if least.material.centipawns() >= needed {
+                best = Some(Gain { material: least.material.clone(), plies: point.plies });
+            }
+        }
+        best
+    }
+
+    pub fn lasting_centipawns(&self) -> i32 {
+        self.lasting_gain().map_or(0, |gain| gain.material.centipawns())
+    }
+
+    /// How far the side is up at the first point after so many plies.
+    pub fn centipawns_after(&self, plies: usize) -> Option<i32> {
+        self.0.iter().find(|point| point.plies >= plies).map(|point| point.material.centipawns())
+    }
+}

@@ -1,0 +1,224 @@
+//! Tests of the reasons. The lines are given, so these do not depend on the network.
+
+use super::diagnosis::{Case, settled};
+use super::motifs::tactics_in;
+use super::reviewer::Reviewer;
+use crate::chess::testing::{position, random_plies};
+use crate::chess::{Game, Move, PieceKind, Position, Square};
+use crate::engine::{Bound, Chances, Engine, Evaluation, Limits, Line, Signals};
+use crate::notation::pgn::read_moves;
+use crate::score::Score;
+
+fn moves(start: &Position, text: &str) -> Vec<Move> {
+    read_moves(start.clone(), text).unwrap().moves().to_vec()
+}
+
+/// A line that ends in `#` is a mate, for the side that gives it.
+fn line(start: &Position, (text, centipawns): (&str, i32)) -> Line {
+    let moves = moves(start, text);
+    let mate = (moves.len() as i32 + 1) / 2 * if moves.len() % 2 == 1 { 1 } else { -1 };
+    let evaluation = if text.ends_with('#') {
+        Evaluation::Mate(mate)
+    } else {
+        Evaluation::Centipawns(centipawns)
+    };
+    Line {
+        moves,
+        evaluation,
+        chances: Chances::DRAW,
+        bound: Bound::Exact,
+        score: Score(centipawns),
+        verdict: None,
+    }
+}
+
+fn reason_after(
+    last_capture: Option<(PieceKind, Square)>,
+    fen: &str,
+    played: (&str, i32),
+    best: (&str, i32),
+) -> String {
+    let position = &position(fen);
+    let [played, best] = &[played, best].map(|given| settled(position, &line(position, given)));
+    Case { position, played, best, last_capture }.reason(|| None).to_string()
+}
+
+fn reason(fen: &str, played: (&str, i32), best: (&str, i32)) -> String {
+    reason_after(None, fen, played, best)
+}
+
+#[test]
+fn each_tactic_is_named_with_its_pieces() {
+    for (fen, line, named) in [
+        ("r3k3/8/8/3N4/8/8/8/4K3 w", "Nc7+ Kd7 Nxa8", "Nc7+ forks king and rook"),
+        ("4k3/8/4n3/8/3P4/8/8/4RK2 w", "d5 Kd7 dxe6+", "d5 uses the pin on the knight"),
+        ("8/8/8/q3k3/8/8/8/1K5R w", "Rh5+ Kd6 Rxa5", "Rh5+ skewers king and queen"),
+        (
+            "3q2k1/7p/8/8/8/3B4/8/1K1R4 w",
+            "Bxh7+ Kxh7 Rxd8",
+            "Bxh7+ discovers an attack on the queen",
+        ),
+        ("4k3/8/8/3n4/8/8/8/3RK3 w", "Rxd5", "Rxd5 takes the hanging knight"),
+        ("r3k3/8/8/8/8/1P6/b1P5/R3K3 b", "Kd7", ""),
+        ("4k3/8/8/8/8/1P6/b1P5/2K5 w", "Kb2 Kd7 Kxa2", "Kb2 traps the bishop"),
+        ("6k1/5ppp/8/8/8/8/8/R3K3 w", "Ra8#", "Ra8# mates on the back rank"),
+        ("8/P6k/8/8/8/8/8/4K3 w", "a8=Q", "a8=Q promotes"),
+        ("r3k3/8/8/3N4/8/8/8/4K3 w", "Nc7+ Kd7 Nd5", ""),
+    ] {
+        let start = position(fen);
+        let found: Vec<_> =
+            tactics_in(&start, &moves(&start, line)).iter().map(ToString::to_string).collect();
+        assert_eq!(found.join("; "), named);
+    }
+}
+
+#[test]
+fn a_mate_or_a_stalemate_is_named_only_if_the_move_is_to_blame() {
+    let back_rank = "r5k1/5ppp/8/8/8/8/1P3PPP/6K1 w";
+    assert_eq!(
+        reason(back_rank, ("b3 Ra1#", -9000), ("Kf1", -500)),
+        "allows mate in 1, where Ra1# mates on the back rank"
+    );
+    assert!(!reason(back_rank, ("b3 Ra1#", -9000), ("b4 Ra1#", -9000)).contains("mate"));
+    assert_eq!(
+        reason("k7/8/1K6/8/8/8/8/2Q5 w", ("Qc2 Kb8", 900), ("Qc8#", 9000)),
+        "misses mate in 1"
+    );
+    assert_eq!(reason("k7/8/1K6/8/8/8/8/2Q5 w", ("Qc7", 0), ("Qc6+ Kb8", 900)), "gives stalemate");
+}
+
+#[test]
+fn material_is_claimed_only_if_the_line_and_the_score_bear_it_out() {
+    let fen = "4k3/5ppp/5n2/8/8/3P4/5PPP/3QK3 b";
+    let (drops, calm) = ("Ng4 Qa4+ Kf8 Qxg4 g6", ("Kf8 Kf1", 0));
+    assert_eq!(reason(fen, (drops, -300), calm), "loses the knight, as Qa4+ forks king and knight");
+    assert!(!reason(fen, (drops, -100), calm).contains("loses"), "the score does not agree");
+    assert!(
+        !reason(fen, (drops, -300), ("Ne4 dxe4 g6", 0)).contains("loses"),
+        "it was lost anyway"
+    );
+    let traded = "4k3/8/4p3/3n4/8/2N5/8/4K3 b";
+    for played in ["Ke7 Nxd5+ exd5 Kd2", "Ke7 Nxd5+"] {
+        assert!(!reason(traded, (played, -300), ("Nf6 Kd2", 0)).contains("loses"));
+    }
+    let ending = "8/5k1p/p4p2/1pp2P2/8/P5R1/1r6/6K1 w";
+    assert_eq!(
+        reason(ending, ("Rg2 Rxg2+ Kf1 Ra2 Ke1", -900), ("Rh3 Kg7", -350)),
+        "allows Rxg2+, which takes a rook"
+    );
+    let exchange = "4k3/2p5/3r4/8/4N3/8/8/4K3 w";
+    assert_eq!(
+        reason(exchange, ("Ke2 Rd8", -300), ("Nxd6+ cxd6 Ke2", 0)),
+        "misses a win of the exchange with Nxd6+"
+    );
+}
+
+#[test]
+fn material_that_falls_anyway_or_need_not_fall_is_not_claimed() {
+    for (fen, played, best) in [
+        (
+            "5rk1/p1Q2pp1/7q/3p4/3P2b1/4R1Pp/PP1N1P1P/6K1 b",
+            ("Be6 Qxa7 Rc8 Nf1 Rc1", 0),
+            ("Rc8 Qxa7 Rc2 Nf1 Rxb2 Qb8+", 120),
+        ),
+        (
+            "rn3rk1/p4pb1/b1pp3p/1q2p3/1p1P2pP/1B2Q1P1/PPP1N1PN/4RRK1 b",
+            ("h5 Qg5 Nd7 Qe7 d5 Qxd7 c5", -400),
+            ("Bc8 Kh1", 0),
+        ),
+        (
+            "5rk1/pp6/6Pq/3Br2P/3bp1Q1/P4n2/1P3P2/2R2R1K b",
+            ("Kh8 g7+ Qxg7 Qxg7+ Kxg7", 700),
+            ("Rxd5 Qe6+ Kh8 Qxd5 Qf4 Qxd4+ Nxd4 g7+ Kxg7", 1400),
+        ),
+    ] {
+        let given = reason(fen, played, best);
+        assert!(!given.contains("loses") && !given.contains("win of"), "{given}");
+    }
+}
+
+#[test]
+fn the_reason_is_what_the_refutation_does() {
+    for (fen, played, best, expected) in [
+        (
+            "8/8/2R4p/P1p3p1/2k5/3r4/2K5/8 w",
+            ("Rxc5+ Kxc5 Kxd3 Kb5", -900),
+            ("Rxh6 Ra3", 0),
+            "trades into a lost pawn ending after Kxc5",
+        ),
+        (
+            "8/8/8/3k4/3r4/8/8/3KQ3 w",
+            ("Qd2 Rxd2+", 0),
+            ("Ke2 Re4+", 1500),
+            "loses the queen for a rook to Rxd2+",
+        ),
+        (
+            "6k1/5p2/2q2p1Q/2ppP3/2p5/3P3P/1PP3PK/r7 b",
+            ("cxd3 exf6 Rh1+ Kxh1 Qxf6", 0),
+            ("Qe6 exf6", 900),
+            "allows exf6, which threatens mate",
+        ),
+        (
+            "4k3/2p5/3r4/8/4N3/8/8/4K3 w",
+            ("Ke2 Rd8", -300),
+            ("Nxd6+", 0),
+            "misses a win of the exchange with Nxd6+",
+        ),
+        (
+            "4k3/p7/8/8/8/8/P7/4K3 w",
+            ("Kf1 Kd7 Kg1", -500),
+            ("Kd2 Kd7", 0),
+            "turns an equal position into a lost one",
+        ),
+        (
+            "8/8/8/1k6/7P/8/8/K7 b",
+            ("Ka5 h5 Kb6 h6 Kc7 h7 Kd7 h8=Q", -900),
+            ("Kc6 h5", 0),
+            "lets the h-pawn promote",
+        ),
+    ] {
+        assert_eq!(reason(fen, played, best), expected);
+    }
+}
+
+#[test]
+fn a_piece_that_was_just_taken_is_owed_and_not_lost_again() {
+    let taken = |kind, name| Some((kind, Square::from_name(name).unwrap()));
+    let fen = "r1bq1rk1/ppp2ppp/3bp3/3pP3/5n2/2PBP3/PP1N1PPP/R2QK2R w KQ";
+    let (played, best) = (("exd6 Nxd3+ Ke2 Ne5 Nf3", -570), ("exf4 Be7", 0));
+    assert_eq!(
+        reason_after(taken(PieceKind::Bishop, "f4"), fen, played, best),
+        "fails to take back on f4"
+    );
+    let fen = "4k3/pp3ppp/8/8/5n2/4P3/PP3PPP/2R3K1 w";
+    let (played, best) = (("h4 Ne6 a3 Ke7 b4", 150), ("Rc8+ Ke7 exf4 Kd7 Ra8", 700));
+    assert_eq!(
+        reason_after(taken(PieceKind::Bishop, "f4"), fen, played, best),
+        "fails to take back on f4"
+    );
+    let fen = "1r1qk3/1p3p2/4p3/p2p4/3P1b1r/2P5/PPQ2P2/1K4RR w";
+    let (played, best) = (("Rxh4 Qxh4 a4 Ke7", -370), ("Rg8+ Kd7 Rxd8+ Rxd8 Rxh4", -70));
+    assert!(!reason_after(taken(PieceKind::Knight, "h4"), fen, played, best).contains("knight"));
+}
+
+/// Random moves are nearly all mistakes, and so short a search gives lines that stop anywhere.
+#[test]
+fn every_mistake_of_random_games_has_a_reason_and_a_legal_refutation() {
+    let (mut engine, mut marked) = (Engine::with_hash(1).unwrap(), 0);
+    let (limits, signals) = (&Limits::depth(1), &Signals::default());
+    let mut reviewer = Reviewer { engine: &mut engine, limits, signals };
+    for (position, mv) in random_plies(12) {
+        let game = Game::new(position.clone());
+        let comparison = reviewer.judge(&game, mv);
+        if let Some(criticism) = reviewer.criticise(&game, &comparison) {
+            let refuted = criticism
+                .refutation
+                .moves
+                .iter()
+                .try_fold(position.after(mv), |now, &mv| now.play(mv));
+            assert!(refuted.is_ok() && !criticism.explanation().is_empty(), "{position:?}");
+            marked += 1;
+        }
+    }
+    assert!(marked > 100, "only {marked} mistakes were met");
+}

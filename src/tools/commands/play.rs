@@ -1,0 +1,46 @@
+//! `caponier play`
+
+use std::io::{self, Write};
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::PathBuf;
+
+use anyhow::Context;
+
+use super::note;
+use crate::tools::web;
+
+/// Play, keep, study and practise games in the browser
+///
+/// The page is served from this program, to this machine only, until Ctrl-C. Every game is saved as
+/// it changes, as a PGN file in the library.
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The port to listen on; 0 picks a free one
+    #[arg(long, default_value_t = 8964)]
+    port: u16,
+    /// Only print the address
+    #[arg(long)]
+    no_open: bool,
+    /// Keep the games here, and not in this system's folder for data
+    #[arg(long, value_name = "FOLDER")]
+    library: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub fn run(self) -> anyhow::Result<()> {
+        let library = self
+            .library
+            .or_else(|| Some(dirs::data_dir()?.join("caponier").join("library")))
+            .context("this system names no folder for data; choose one with --library")?;
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).with_context(|| {
+            format!("cannot listen on port {}; choose another with --port", self.port)
+        })?;
+        let address = format!("http://{}/", listener.local_addr()?);
+        writeln!(io::stdout(), "Play at {address}")?;
+        note(format_args!("The library is {}", library.display()));
+        if !self.no_open && open::that_detached(&address).is_err() {
+            note("No browser could be opened, so open that address yourself.");
+        }
+        Ok(web::serve(listener, library)?)
+    }
+}

@@ -1,0 +1,136 @@
+//! Self-play: the engine plays itself at some hundreds of nodes a move and writes down its scores.
+
+use std::collections::HashSet;
+use std::io;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+use rand::RngExt;
+use rayon::prelude::*;
+
+use super::datafile::DataWriter;
+use super::endings::random_ending;
+use super::record::GameRecord;
+use crate::chess::GameResult;
+use crate::chess::{Game, Key, Position};
+use crate::engine::random_opening::{Fairness, double_chess960, random_opening};
+use crate::engine::{Engine, Limits};
+use crate::eval::nnue::{Fingerprint, Network};
+use crate::tools::matches::adjudication::Adjudication;
+use crate::util::random::random_for;
+use crate::util::threads;
+
+/// Small enough to stay in the processor's cache, and ample for such short searches.
+pub const HASH_MEGABYTES: usize = 1;
+const LONGEST_GAME: usize = 600;
+const ADJUDICATION: Adjudication =
+    Adjudication { win_score: 1000, win_plies: 6, draw_score: 6, draw_plies: 12, draw_start: 70 };
+
+/// The share of each kind of game, from 0 to 1.
+#[derive(Clone, Copy)]
+pub struct Mix {
+    /// Of the games from an opening.
+    pub chess960: f64,
+    /// These are all played out.
+    pub endings: f64,
+    /// Never adjudicated, so that they show which leads win and which only look as if they would.
+    pub played_out: f64,
+}
+
+impl Mix {
+    /// Standard games from an opening, cut short once they are decided.
+    pub const PLAIN: Mix = Mix { chess960: 0.0, endings: 0.0, played_out: 0.0 };
+}
+
+/// An engine for self-play with this network.
+pub fn teacher(network: &Network) -> io::Result<Engine> {
+    let mut engine = Engine::with_hash(HASH_MEGABYTES)?;
+    engine.set_network(network.clone());
+    Ok(engine)
+}
+
+pub struct Datagen {
+    pub seed: u64,
+    /// No iteration is begun after this many nodes.
+    pub nodes: u64,
+    pub mix: Mix,
+    /// No game begins from one of these positions, since it has been played before.
+    pub used_starts: HashSet<Key>,
+}
+
+impl Datagen {
+    /// With a seed that has never been used.
+    pub fn fresh(nodes: u64, mix: Mix) -> Datagen {
+        Datagen { seed: rand::random(), nodes, mix, used_starts: HashSet::new() }
+    }
+
+    /// Plays on one thread for each engine, and tells `on_game` how many positions each game added,
+    /// until that breaks off.
+    pub fn run(
+        &self,
+        engines: Vec<Engine>,
+        output: &DataWriter,
+        on_game: &(dyn Fn(u64) -> io::Result<ControlFlow<()>> + Sync),
+    ) -> io::Result<()> {
+        let (next_game, is_over) = (AtomicU64::new(0), AtomicBool::new(false));
+        let work = |mut engine: Engine| -> io::Result<()> {
+            let teacher = engine.fingerprint();
+            while !is_over.load(Relaxed) {
+                let number = next_game.fetch_add(1, Relaxed);
+                let Some(game) = self.play(&mut engine, teacher, number) else { continue };
+                let flow = output
+                    .write(&game)
+                    .and_then(|()| on_game(game.instructive_samples().count() as u64));
+                is_over.fetch_or(!matches!(flow, Ok(ControlFlow::Continue(()))), Relaxed);
+                let _ = flow?;
+            }
+            Ok(())
+        };
+        threads::pool(engines.len())?
+            .install(|| engines.into_par_iter().with_max_len(1).try_for_each(work))
+    }
+
+    /// A game's first position, and how it may be cut short.
+    fn start(&self, engine: &mut Engine, number: u64) -> (Position, Option<Adjudication>) {
+        // The kind has a generator of its own, so that the mix does not change a game's opening.
+        let (mut random, mut kind) =
+            (random_for(self.seed, number), random_for(!self.seed, number));
+        if kind.random_bool(self.mix.endings) {
+            engine.new_game();
+            return (random_ending(&mut random), None);
+        }
+        let array = if random.random_bool(self.mix.chess960) {
+            double_chess960(&mut random)
+        } else {
+            Position::start()
+        };
+        let adjudication = (!kind.random_bool(self.mix.played_out)).then_some(ADJUDICATION);
+        (random_opening(&array, Fairness::FOR_SELF_PLAY, engine, &mut random), adjudication)
+    }
+
+    /// A game depends on the seed and its number alone, whichever thread plays it.
+    fn play(&self, engine: &mut Engine, teacher: Fingerprint, number: u64) -> Option<GameRecord> {
+        let (start, adjudication) = self.start(engine, number);
+        if self.used_starts.contains(&start.key()) {
+            return None;
+        }
+        let mut game = Game::new(start);
+        let limits =
+            Limits { soft_nodes: Some(self.nodes), ..Limits::nodes(self.nodes.saturating_mul(20)) };
+        let (mut plies, mut white_scores) = (Vec::new(), Vec::new());
+        let result = loop {
+            let by_rule = game.outcome().map(|outcome| GameResult::of(outcome.winner()));
+            let by_length = (plies.len() >= LONGEST_GAME).then_some(GameResult::Draw);
+            let by_scores = adjudication.and_then(|rules| rules.judge(&white_scores));
+            if let Some(result) = by_rule.or(by_scores).or(by_length) {
+                break result;
+            }
+            let report = engine.search(&game, &limits);
+            let (mv, score) = (report.best().moves[0], report.best().score);
+            white_scores.push(Some(score.0 * game.position().side_to_move().sign()));
+            plies.push((mv, score));
+            game.play(mv).expect("the search gives legal moves");
+        };
+        Some(GameRecord { start: game.start().clone(), plies, result, teacher: Some(teacher) })
+    }
+}

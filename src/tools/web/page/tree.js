@@ -1,0 +1,72 @@
+// Questions about the game on the board.
+
+/** By their glyphs' numbers. */
+export const MARKS = ["", "!", "?", "!!", "??", "!?", "?!"];
+export const BETTER = "Better:";
+export const REFUTATION = "Refutation:";
+
+/** @type {(color: Color) => Color} */
+export const other = (color) => (color === "White" ? "Black" : "White");
+
+/** @param {TreeNode} node */
+export const markOf = (node) => MARKS[node.mark ?? 0];
+
+/** @param {TreeNode} node */
+export const isMistake = (node) => ["?!", "?", "??"].includes(markOf(node));
+
+/** @param {TreeNode} node */
+export const nameOf = (node) => `${node.number} ${node.san}${markOf(node)}`;
+
+/** @param {Study} study */
+export const isLive = (study) => study.play !== null && study.ending === null;
+
+/** @param {Study} study */
+export const isEnginesTurn = (study) => isLive(study) && study.play?.turn === study.play?.engine;
+
+/** @param {State} state */
+export const isAtEnd = ({ study, position, preview }) => position.node === study.end && !preview;
+
+/**
+ * The first move of a review's line beside a move.
+ * @type {(study: Study, node: number, introduction: string) => number | undefined}
+ */
+export function lineBeside({ nodes }, node, introduction) {
+  const parent = nodes[node].parent;
+  return parent === null
+    ? undefined
+    : nodes[parent].children.find((id) => id !== node && nodes[id].introduction === introduction);
+}
+
+/** @type {(study: Study, node: number) => number} */
+export function endOfLine({ nodes }, node) {
+  while (nodes[node].children.length > 0) node = nodes[node].children[0];
+  return node;
+}
+
+/**
+ * The nearest marked move of the main line in a direction.
+ * @type {(study: Study, node: number, direction: 1 | -1) => number | undefined}
+ */
+export function mistakeFrom({ nodes, end }, node, direction) {
+  const isInVariation = node > end;
+  while (node > end) node = nodes[node].parent ?? 0;
+  // A variation stands in place of the move after its root.
+  if (isInVariation) node += 1;
+  for (let id = node + direction; id > 0 && id <= end; id += direction)
+    if (isMistake(nodes[id])) return id;
+  return undefined;
+}
+
+/**
+ * Changes when a move is added to the game in play or taken back, and not for a comment or a variation.
+ * @param {State} state
+ */
+export const turnKey = ({ opened, study }) =>
+  `${opened} ${study.end} ${study.nodes.slice(1, study.end + 1).map(({ san }) => san)} ${study.ending}`;
+
+/** @type {(now: State) => Spot} */
+export const spotShown = ({ study, position: { node, moves } }) => ({
+  pgn: study.pgn,
+  node,
+  moves,
+});

@@ -1,0 +1,187 @@
+//! A game that is played on the page: its opponent, its clocks and its end, all kept in its PGN.
+
+use std::time::Duration;
+
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
+
+use super::numbering::game_up_to;
+use crate::chess::{ARRANGEMENTS, Color, GameResult, Move, Outcome, Position};
+use crate::engine::TOP_LEVEL;
+use crate::notation::pgn::{NodeId, PgnGame};
+use crate::tools::web::library::format;
+use crate::tools::web::{Refusal, bad_request};
+
+/// The side that the engine has, or [`NEITHER`]. Only a game that is played here has this tag.
+const ENGINE_TAG: &str = "CaponierEngine";
+const LEVEL_TAG: &str = "CaponierLevel";
+const NEITHER: &str = "Neither";
+const TERMINATION_TAG: &str = "Termination";
+const LONGEST_CLOCK: u32 = 24 * 3600;
+
+/// A colour as JSON has it.
+#[derive(Clone, Copy, Deserialize, Serialize)]
+pub enum Side {
+    White,
+    Black,
+}
+
+impl From<Side> for Color {
+    fn from(side: Side) -> Color {
+        Color::ALL[side as usize]
+    }
+}
+
+impl From<Color> for Side {
+    fn from(color: Color) -> Side {
+        [Side::White, Side::Black][color.index()]
+    }
+}
+
+/// Who plays, and how fast.
+#[derive(Deserialize)]
+pub struct Terms {
+    pub engine: Option<Side>,
+    pub level: u32,
+    /// The time for the game and the increment, in seconds.
+    pub clock: Option<[u32; 2]>,
+}
+
+/// A way to lose that is not on the board.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Defeat {
+    Resignation,
+    Time,
+}
+
+impl Defeat {
+    /// The result and its reason.
+    pub fn of(self, loser: Color, position: &Position) -> (GameResult, String) {
+        match self {
+            Defeat::Resignation => (GameResult::Win(!loser), format!("{loser} resigns")),
+            Defeat::Time if position.board().cannot_mate(!loser) => {
+                (GameResult::Draw, format!("{loser} is out of time, but {} cannot mate", !loser))
+            }
+            Defeat::Time => (GameResult::Win(!loser), format!("{loser} loses on time")),
+        }
+    }
+}
+
+pub fn random_chess960() -> Position {
+    let number = rand::rng().random_range(0..ARRANGEMENTS);
+    Position::chess960(number, number).unwrap_or_else(Position::start)
+}
+
+pub fn agree(game: &mut PgnGame, terms: &Terms) -> Result<(), Refusal> {
+    if terms.level > TOP_LEVEL {
+        return Err(bad_request(format_args!("The highest level is {TOP_LEVEL}.")));
+    }
+    format::stamp(game);
+    game.tags.set(ENGINE_TAG, NEITHER);
+    if let Some(engine) = terms.engine.map(|side| Color::from(side).to_string()) {
+        game.tags.set(ENGINE_TAG, &engine);
+        game.tags.set(LEVEL_TAG, &terms.level.to_string());
+        game.tags.set(&engine, &format!("Caponier, level {}", terms.level));
+    }
+    match terms.clock {
+        Some([base @ 1..=LONGEST_CLOCK, increment @ ..=LONGEST_CLOCK]) => {
+            game.tags.set("TimeControl", &format!("{base}+{increment}"));
+        }
+        Some(_) => return Err(bad_request("A clock must have from a second to a day.")),
+        None => {}
+    }
+    Ok(())
+}
+
+pub fn is_played_here(game: &PgnGame) -> bool {
+    game.tags.get(ENGINE_TAG).is_some()
+}
+
+pub fn is_live(game: &PgnGame) -> bool {
+    is_played_here(game) && game.result.is_none()
+}
+
+pub fn engine_side(game: &PgnGame) -> Option<Color> {
+    Color::ALL.into_iter().find(|color| game.tags.get(ENGINE_TAG) == Some(&color.to_string()))
+}
+
+pub fn level(game: &PgnGame) -> u32 {
+    game.tags
+        .get(LEVEL_TAG)
+        .and_then(|text| text.parse().ok())
+        .map_or(TOP_LEVEL, |level: u32| level.min(TOP_LEVEL))
+}
+
+/// What each side had left after its last move up to a node.
+pub fn clocks_at(game: &PgnGame, id: NodeId) -> [Option<Duration>; 2] {
+    let base = game.time_control().map(|[base, _]| base);
+    let has_times =
+        is_played_here(game) || game.tree.main_line().any(|id| game.tree[id].clock().is_some());
+    let mut clocks = [base.filter(|_| has_times); 2];
+    let mut mover = game.start.side_to_move();
+    for id in game.tree.path_to(id) {
+        clocks[mover] = game.tree[id].clock().or(clocks[mover]);
+        mover = !mover;
+    }
+    clocks
+}
+
+pub fn record_clock(game: &mut PgnGame, id: NodeId, left: Duration) {
+    let (seconds, tenths) = (left.as_secs(), left.subsec_millis() / 100);
+    let command =
+        format!("[%clk {}:{:02}:{:02}.{tenths}]", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    game.tree[id].comments.push(command);
+}
+
+/// Adds a legal move to the game itself. The clocks start with the first move, which is free.
+pub fn advance(game: &mut PgnGame, mv: Move, spent: Duration) -> NodeId {
+    let end = game.tree.end();
+    let left = clocks_at(game, end)[game.position_at(end).side_to_move()];
+    let id = game.tree.add(end, Some(mv));
+    if let Some((left, [_, increment])) = left.zip(game.time_control()).filter(|_| is_live(game)) {
+        let after = left.saturating_sub(spent).saturating_add(increment);
+        record_clock(game, id, if end == NodeId::ROOT { left } else { after });
+    }
+    id
+}
+
+fn outcome(game: &PgnGame) -> Option<Outcome> {
+    game_up_to(game, game.tree.end()).outcome()
+}
+
+/// The end that the rules give to the last position, if that is what the result rests on.
+pub fn deciding_outcome(game: &PgnGame) -> Option<Outcome> {
+    outcome(game).filter(|outcome| game.result == Some(GameResult::of(outcome.winner())))
+}
+
+/// Ends an unfinished game if the rules do.
+pub fn apply_rules(game: &mut PgnGame) {
+    if let Some(outcome) = outcome(game).filter(|_| game.result.is_none()) {
+        game.set_result(Some(GameResult::of(outcome.winner())));
+    }
+}
+
+pub fn end(game: &mut PgnGame, (result, reason): (GameResult, String)) {
+    game.set_result(Some(result));
+    game.tags.set(TERMINATION_TAG, &reason);
+}
+
+pub fn reopen(game: &mut PgnGame) {
+    game.set_result(None);
+    game.tags.remove(TERMINATION_TAG);
+}
+
+/// Such as "1-0 · Black resigns".
+pub fn ending(game: &PgnGame) -> Option<String> {
+    let result = game.result?;
+    let stated =
+        game.tags.known(TERMINATION_TAG).filter(|text| !text.eq_ignore_ascii_case("normal"));
+    let reason = match (deciding_outcome(game), stated, result) {
+        (Some(outcome), ..) => outcome.to_string(),
+        (_, Some(text), _) => text.to_owned(),
+        (.., GameResult::Win(winner)) => format!("{winner} won"),
+        (.., GameResult::Draw) => "Drawn".to_owned(),
+    };
+    Some(format!("{result} · {reason}"))
+}

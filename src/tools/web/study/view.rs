@@ -1,0 +1,215 @@
+//! Everything that the page shows of a game, and of one position in it.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::Document;
+use super::diagram::{Diagram, MoveView};
+use super::numbering::game_up_to;
+use super::play::{self, Side};
+use crate::chess::{Color, Game, Move, Position};
+use crate::engine::Evaluation;
+use crate::notation::pgn::{GameTree, Node, NodeId, PgnGame};
+use crate::notation::san;
+use crate::tools::analysis::annotate::{prose_on, remark_on};
+use crate::tools::analysis::expectation;
+use crate::tools::web::library::format;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct StudyView {
+    #[serde(flatten)]
+    pub document: Document,
+    players: BySide<String>,
+    ratings: BySide<Option<String>>,
+    accuracy: BySide<Option<String>>,
+    facts: Vec<String>,
+    ending: Option<String>,
+    is_reviewed: bool,
+    /// Present for a game that is or was played here.
+    play: Option<PlayView>,
+    /// The number of the main line's last node.
+    end: usize,
+    nodes: Vec<NodeView>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct BySide<T> {
+    white: T,
+    black: T,
+}
+
+fn by_side<T>(of: impl Fn(Color) -> T) -> BySide<T> {
+    BySide { white: of(Color::White), black: of(Color::Black) }
+}
+
+/// Times are in milliseconds.
+#[derive(Serialize)]
+struct PlayView {
+    engine: Option<Side>,
+    level: u32,
+    turn: Side,
+    clocks: BySide<Option<u128>>,
+    increment: u128,
+}
+
+#[derive(Serialize)]
+struct NodeView {
+    parent: Option<usize>,
+    children: Vec<usize>,
+    /// Such as "9." or "9...".
+    number: String,
+    color: Side,
+    san: String,
+    #[serde(rename = "move")]
+    mv: Option<MoveView>,
+    /// The glyph that judges the move, and the symbols of the others.
+    mark: Option<u8>,
+    glyphs: Vec<String>,
+    introduction: String,
+    comment: String,
+    remark: Option<String>,
+    clock: Option<u128>,
+    score: Option<ScoreView>,
+}
+
+#[derive(Serialize)]
+struct ScoreView {
+    text: String,
+    expectation: f64,
+}
+
+#[derive(Serialize)]
+pub struct PositionView {
+    #[serde(flatten)]
+    diagram: Diagram,
+    node: usize,
+    clocks: BySide<Option<u128>>,
+    /// Those that lead here from the node, and are not in the game.
+    pub(super) moves: Vec<String>,
+    /// The moves that a typed text may mean.
+    typed: Vec<MoveView>,
+}
+
+fn milliseconds(clocks: [Option<Duration>; 2]) -> BySide<Option<u128>> {
+    by_side(|color| clocks[color].map(|left| left.as_millis()))
+}
+
+impl StudyView {
+    pub fn new(document: Document, game: &PgnGame) -> StudyView {
+        let tag = |name: &str| game.tags.known(name).map(str::to_owned);
+        StudyView {
+            document,
+            players: by_side(|color| game.player(color)),
+            ratings: by_side(|color| tag(&format!("{color}Elo"))),
+            accuracy: by_side(|color| tag(&format!("{color}Accuracy"))),
+            facts: ["Event", "Date"].into_iter().filter_map(tag).collect(),
+            ending: play::ending(game),
+            is_reviewed: format::is_reviewed(game),
+            play: play::is_played_here(game).then(|| PlayView::of(game)),
+            end: game.tree.main_line().count(),
+            nodes: node_views(game),
+        }
+    }
+}
+
+impl PlayView {
+    fn of(game: &PgnGame) -> PlayView {
+        let so_far = game_up_to(game, game.tree.end());
+        PlayView {
+            engine: play::engine_side(game).map(Side::from),
+            level: play::level(game),
+            turn: so_far.position().side_to_move().into(),
+            clocks: milliseconds(play::clocks_at(game, game.tree.end())),
+            increment: game.time_control().map_or(0, |[_, increment]| increment.as_millis()),
+        }
+    }
+}
+
+/// In the order of their numbers.
+fn node_views(game: &PgnGame) -> Vec<NodeView> {
+    let mut views: Vec<NodeView> = Vec::new();
+    let mut waiting = vec![(NodeId::ROOT, None, game.start.clone())];
+    while let Some((id, parent, before)) = waiting.pop() {
+        let number = views.len();
+        let after =
+            if id == NodeId::ROOT { before.clone() } else { game.tree[id].applied_to(&before) };
+        parent.into_iter().for_each(|parent: usize| views[parent].children.push(number));
+        views.push(NodeView::new(&game.tree, id, parent, [&before, &after]));
+        let children: Vec<NodeId> = game.tree.children(id).collect();
+        waiting
+            .extend(children.into_iter().rev().map(|child| (child, Some(number), after.clone())));
+    }
+    views
+}
+
+impl NodeView {
+    fn new(
+        tree: &GameTree,
+        id: NodeId,
+        parent: Option<usize>,
+        [before, after]: [&Position; 2],
+    ) -> NodeView {
+        let (node, mover) = (&tree[id], before.side_to_move());
+        let mark = node.glyphs.iter().find(|glyph| glyph.judges_move());
+        let others = node.glyphs.iter().filter(|&glyph| Some(glyph) != mark);
+        NodeView {
+            parent,
+            children: Vec::new(),
+            number: format!("{}{}", before.fullmove_number(), [".", "..."][mover]),
+            color: mover.into(),
+            san: node.mv().and_then(|mv| san(before, mv)).unwrap_or_else(|| "--".to_owned()),
+            mv: node.mv().map(MoveView::of),
+            mark: mark.map(|glyph| glyph.0),
+            glyphs: others
+                .map(|glyph| glyph.symbol().map_or_else(|| format!("${}", glyph.0), str::to_owned))
+                .collect(),
+            introduction: node.introduction.join(" "),
+            comment: prose_on(tree, id).join(" "),
+            remark: remark_on(tree, id).map(str::to_owned),
+            clock: node.clock().map(|left| left.as_millis()),
+            score: ScoreView::of(node, after),
+        }
+    }
+}
+
+impl ScoreView {
+    fn of(node: &Node, after: &Position) -> Option<ScoreView> {
+        if after.is_checkmate() {
+            let has_white_won = after.side_to_move() == Color::Black;
+            return Some(ScoreView {
+                text: "Checkmate".to_owned(),
+                expectation: f64::from(has_white_won),
+            });
+        }
+        // A depth may follow the comma.
+        let text = node.command("eval")?.split(',').next()?;
+        let evaluation = match text.strip_prefix('#') {
+            Some(moves) => Evaluation::Mate(moves.parse::<i16>().ok()?.into()),
+            None => Evaluation::Centipawns(
+                (100.0 * text.parse::<f64>().ok()?.clamp(-999.0, 999.0)).round() as i32,
+            ),
+        };
+        Some(ScoreView { text: evaluation.to_string(), expectation: expectation(evaluation) })
+    }
+}
+
+impl PositionView {
+    /// `shown` is the game up to the node, and perhaps some moves further that are not in the tree.
+    pub fn new(
+        game: &PgnGame,
+        (id, node): (NodeId, usize),
+        shown: &Game,
+        typed: Vec<Move>,
+    ) -> PositionView {
+        PositionView {
+            diagram: Diagram::of(shown),
+            node,
+            clocks: milliseconds(play::clocks_at(game, id)),
+            moves: Vec::new(),
+            typed: typed.into_iter().map(MoveView::of).collect(),
+        }
+    }
+}

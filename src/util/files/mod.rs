@@ -1,0 +1,39 @@
+//! Users' files: text is read however it was saved, and an error names its file.
+
+mod appender;
+mod lines;
+mod text;
+
+use std::error::Error;
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+
+pub use appender::TextAppender;
+pub use lines::{Lines, MAX_LINE, TextLine};
+pub use text::{Text, decode, excerpt, open_text};
+
+/// Adds the file's name to an error about it.
+pub fn naming(path: &Path) -> impl Fn(io::Error) -> io::Error {
+    move |error| io::Error::new(error.kind(), format!("{}: {error}", path.display()))
+}
+
+/// The error for a file whose contents cannot be used.
+pub fn invalid(path: &Path, cause: impl Into<Box<dyn Error + Send + Sync>>) -> io::Error {
+    naming(path)(io::Error::new(io::ErrorKind::InvalidData, cause))
+}
+
+/// Refuses, before any work is done, an input that is missing, a folder, or closed to us.
+pub fn check_inputs(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> io::Result<()> {
+    let check = |path: &Path| match fs::metadata(path)? {
+        metadata if metadata.is_dir() => Err(folder_error()),
+        metadata if metadata.is_file() => File::open(path).map(drop),
+        _ => Ok(()),
+    };
+    let mut files = inputs.into_iter().filter(|path| path.as_ref() != Path::new("-"));
+    files.try_for_each(|path| check(path.as_ref()).map_err(naming(path.as_ref())))
+}
+
+pub fn folder_error() -> io::Error {
+    io::Error::new(io::ErrorKind::IsADirectory, "it is a folder, not a file")
+}
