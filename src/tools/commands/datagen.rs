@@ -59,6 +59,7 @@ impl Arguments {
                 chess960: self.chess960,
                 endings: self.endings,
                 played_out: self.played_out,
+                ..Mix::PLAIN
             },
             used_starts: self.used_starts(),
         };

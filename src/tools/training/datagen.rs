@@ -23,10 +23,7 @@ use crate::util::threads;
 /// Small enough to stay in the processor's cache, and ample for such short searches.
 pub const HASH_MEGABYTES: usize = 1;
 const LONGEST_GAME: usize = 600;
-const ADJUDICATION: Adjudication =
-    Adjudication { win_score: 1000, win_plies: 6, draw_score: 6, draw_plies: 12, draw_start: 70 };
-
-/// The share of each kind of game, from 0 to 1.
+/// The share of each kind of game, from 0 to 1, and where games begin and end.
 #[derive(Clone, Copy)]
 pub struct Mix {
     /// Of the games from an opening.
@@ -35,11 +32,35 @@ pub struct Mix {
     pub endings: f64,
     /// Never adjudicated, so that they show which leads win and which only look as if they would.
     pub played_out: f64,
+    pub fairness: Fairness,
+    pub adjudication: Adjudication,
 }
 
 impl Mix {
-    /// Standard games from an opening, cut short once they are decided.
-    pub const PLAIN: Mix = Mix { chess960: 0.0, endings: 0.0, played_out: 0.0 };
+    /// Standard games from an opening, cut short once their result is certain.
+    pub const PLAIN: Mix = Mix {
+        chess960: 0.0,
+        endings: 0.0,
+        played_out: 0.0,
+        fairness: Fairness::FOR_SELF_PLAY,
+        adjudication: Adjudication {
+            win_score: 1000,
+            win_plies: 6,
+            draw_score: 6,
+            draw_plies: 12,
+            draw_start: 70,
+        },
+    };
+
+    /// What teaches most for its time. A lopsided position teaches little, so games start nearly level
+    /// and end once they are as good as decided. The few that are played out keep large scores true.
+    pub const FOR_LEARNING: Mix = Mix {
+        chess960: 0.15,
+        endings: 0.05,
+        played_out: 0.06,
+        fairness: Fairness { largest_lead: 200, ..Mix::PLAIN.fairness },
+        adjudication: Adjudication { win_score: 400, win_plies: 4, ..Mix::PLAIN.adjudication },
+    };
 }
 
 /// An engine for self-play with this network.
@@ -104,8 +125,9 @@ impl Datagen {
         } else {
             Position::start()
         };
-        let adjudication = (!kind.random_bool(self.mix.played_out)).then_some(ADJUDICATION);
-        (random_opening(&array, Fairness::FOR_SELF_PLAY, engine, &mut random), adjudication)
+        let adjudication =
+            (!kind.random_bool(self.mix.played_out)).then_some(self.mix.adjudication);
+        (random_opening(&array, self.mix.fairness, engine, &mut random), adjudication)
     }
 
     /// A game depends on the seed and its number alone, whichever thread plays it.

@@ -26,7 +26,6 @@ use crate::tools::matches::plan::{Contestant, Openings, Plan, TimeControl};
 use crate::tools::matches::runner::Runner;
 use journal::Candidate;
 
-const MIX: Mix = Mix { chess960: 0.15, endings: 0.08, played_out: 0.1 };
 /// Networks are compared at equal nodes, so that a busy machine does not matter. Knowledge shows
 /// only at some depth, so fewer would favour the wrong network.
 const MATCH_TIME_CONTROL: TimeControl = TimeControl::Nodes(10_000);
@@ -36,7 +35,7 @@ const MIN_POSITIONS: u64 = 2000;
 /// The nodes for each move of self-play. Shallow games teach fastest, but only part of what there is
 /// to know, so they deepen as the network learns.
 fn nodes_suited_to(experience: u64) -> u64 {
-    (experience / 300_000).clamp(200, 1500)
+    (experience / 70_000).clamp(200, 1500)
 }
 
 /// Hears how the work goes.
@@ -88,7 +87,10 @@ impl Learner<'_> {
         self.begin((wanted - self.folder.journal.present.seconds.self_play) as u64);
         let best = Network::load(&self.folder.best())?;
         let engines = (0..self.threads).map(|_| teacher(&best)).collect::<io::Result<_>>()?;
-        let datagen = Datagen::fresh(self.nodes.unwrap_or(nodes_suited_to(best.experience)), MIX);
+        let datagen = Datagen::fresh(
+            self.nodes.unwrap_or(nodes_suited_to(best.experience)),
+            Mix::FOR_LEARNING,
+        );
         let output = DataWriter::append_to(&self.folder.new_games(datagen.seed))?;
         self.folder.journal.present.nodes = datagen.nodes;
         let learner = Mutex::new(self);

@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 
 /// A network's rate is this, divided by the positions that it has learned from. So each new position
 /// weighs about as much as each old one, and what earlier games taught is not overwritten.
-const RATE_TIMES_EXPERIENCE: f32 = 20_000.0;
-const HIGHEST_RATE: f32 = 0.003;
+const RATE_TIMES_EXPERIENCE: f32 = 8000.0;
+const HIGHEST_RATE: f32 = 0.001;
 /// Self-play improves with the network, so even the most experienced must be able to follow it.
-const LOWEST_RATE: f32 = 0.000_05;
+const LOWEST_RATE: f32 = 0.000_02;
 /// With less experience, a network's own scores are not yet worth looking far ahead to.
 const YOUTH: u64 = 20_000_000;
 
@@ -33,7 +33,7 @@ impl TrainingConfig {
     const FROM_NOTHING: TrainingConfig = TrainingConfig {
         epochs: 10,
         batch: 8192,
-        rate: HIGHEST_RATE,
+        rate: 0.003,
         decay: 0.03,
         result_weight: 0.1,
         lookahead: 0.5,
@@ -44,11 +44,11 @@ impl TrainingConfig {
     /// For a network that has learned from so many positions.
     pub fn suited_to(experience: u64) -> TrainingConfig {
         let rate = (RATE_TIMES_EXPERIENCE / experience as f32).clamp(LOWEST_RATE, HIGHEST_RATE);
-        let young = TrainingConfig { epochs: 2, rate, ..TrainingConfig::FROM_NOTHING };
+        let young = TrainingConfig { epochs: 2, batch: 2048, rate, ..TrainingConfig::FROM_NOTHING };
         match experience {
             0 => TrainingConfig::FROM_NOTHING,
             ..YOUTH => young,
-            _ => TrainingConfig { epochs: 1, result_weight: 0.0, lookahead: 0.9, ..young },
+            _ => TrainingConfig { epochs: 1, result_weight: 0.0, lookahead: 0.95, ..young },
         }
     }
 }

@@ -11,12 +11,16 @@ use fearless_simd_macros::simd;
 use super::example::Example;
 use super::layout::Layout;
 use super::model::{LANES, Model, Strip};
-use crate::eval::nnue::{Architecture, AttackList, Viewpoint};
+use super::targets::SCORE_PER_LOG_ODDS;
+use crate::eval::nnue::{Architecture, AttackList, SCORE_SCALE, Viewpoint};
 use crate::tools::training::sigmoid;
 use crate::util::memory::HugeSlice;
 
 /// The examples that go through one slab before the next is begun.
 const GROUP: usize = 256;
+
+/// The log-odds that an output of 1 stands for.
+const STEEPNESS: f32 = SCORE_SCALE as f32 / SCORE_PER_LOG_ODDS;
 
 /// Whether a pass over some examples only measures the loss.
 #[derive(Clone, Copy, PartialEq)]
@@ -167,10 +171,10 @@ fn group_loss<S: Simd>(
     }
     worker.forward(simd, model);
     for (prediction, example) in worker.predictions.iter_mut().zip(group) {
-        let predicted = sigmoid(prediction.sum);
+        let predicted = sigmoid(STEEPNESS * prediction.sum);
         let error = predicted - example.target;
         total += f64::from(error * error);
-        prediction.derivative = 2.0 * error * predicted * (1.0 - predicted);
+        prediction.derivative = 2.0 * STEEPNESS * error * predicted * (1.0 - predicted);
     }
     if pass == Pass::ForwardAndBackward {
         worker.backward(simd, model);

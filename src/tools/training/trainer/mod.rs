@@ -35,6 +35,7 @@ use crate::util::threads;
 use dataset::{Run, SHARD_POSITIONS};
 use example::Example;
 use gradient::{Pass, Worker};
+use model::Rounding;
 
 /// The share of the first learning rate that is left at the end.
 const FINAL_RATE: f32 = 0.01;
@@ -221,7 +222,12 @@ impl Trainer {
             self.model.scale_outputs(old / own);
         }
         let experience = start.experience.saturating_add(space.data.sizes().0 as u64);
-        Ok(Network { experience, ..self.model.to_network(start.win_model) })
+        let [nearest, stochastic] = [Rounding::Nearest, Rounding::Stochastic].map(|rounding| {
+            Network { experience, ..self.model.rounded(start.win_model, rounding) }
+        });
+        let is_nearest_truer =
+            self.rounding_error(&nearest, space)? <= self.rounding_error(&stochastic, space)?;
+        Ok(if is_nearest_truer { nearest } else { stochastic })
     }
 
     /// The losses so far, as an SVG picture.

@@ -20,6 +20,14 @@ const BIAS_ONE: f32 = ACTIVATION_ONE as f32 * OUTPUT_ONE as f32;
 #[repr(C, align(64))]
 pub(super) struct Strip(pub [f32; LANES]);
 
+#[derive(Clone, Copy)]
+pub(super) enum Rounding {
+    Nearest,
+    /// Noisier, but without bias. Weights that began as integers and have all moved by less than a
+    /// half would otherwise fall back to where they were, and lose most of what they have learned.
+    Stochastic,
+}
+
 /// One number for every weight: the weights themselves, or a gradient, or its running mean.
 ///
 /// The neurons are stored in slabs, each with a strip of every row. A slab's busy rows fit in the
@@ -118,9 +126,19 @@ impl Model {
     }
 
     pub fn to_network(&self, win_model: WinModel) -> Network {
+        self.rounded(win_model, Rounding::Nearest)
+    }
+
+    pub(super) fn rounded(&self, win_model: WinModel, rounding: Rounding) -> Network {
         let (mut network, layout) = (Network::zeroed(self.architecture, win_model), self.layout());
         let integers = |row: usize, one: i16| {
-            self.row(row).map(move |weight| (weight * f32::from(one)).round())
+            let mut random = random_for(0, row as u64);
+            self.row(row).map(move |weight| match rounding {
+                Rounding::Nearest => (weight * f32::from(one)).round(),
+                Rounding::Stochastic => {
+                    (weight * f32::from(one) + random.random_range(-0.499..0.499)).round()
+                }
+            })
         };
         let fill = |rows: &mut Rows<i16>, row: usize, from: usize, one: i16| {
             rows.values_mut(row)

@@ -10,12 +10,12 @@ use super::model::{LANES, Strip};
 use super::{Trainer, TrainingConfig, Workers, smoothing};
 use crate::tools::training::adam::Adam;
 
-const LEAST_DEVIATION: f32 = 3e-7;
+const LEAST_DEVIATION: f32 = 4e-6;
 /// Decay and smoothing touch every weight, so they are saved up for this many steps.
 const REGULARISING_PERIOD: u32 = 16;
 /// A member learns how it differs from its family at this share of the rate, and forgets it by
 /// this decay.
-const DETAIL_RATE: f32 = 0.5;
+const DETAIL_RATE: f32 = 0.25;
 const DETAIL_DECAY: f32 = 2.0;
 
 /// All that a step needs of one slab, so that threads can take a slab each.
