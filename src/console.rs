@@ -21,7 +21,7 @@ impl Console {
     /// The lines of standard input. One that cannot be read ends them.
     pub fn input(&self) -> impl Iterator<Item = TextLine> + Send + use<> {
         let log = self.log.clone();
-        let lines = Lines::of_messages(BufReader::new(io::stdin())).map_while(Result::ok);
+        let lines = Lines::new(BufReader::new(io::stdin())).map_while(Result::ok);
         lines.inspect(move |line| log.record(">", &line.text))
     }
 

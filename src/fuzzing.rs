@@ -5,7 +5,7 @@ use crate::chess::{Color, Game, Position, Variant};
 use crate::notation::epd::Epd;
 use crate::notation::pgn::{PgnReader, read_moves};
 use crate::notation::{lan, numbered_line, parse_move, play_moves, san};
-use crate::util::files::{Lines, decode};
+use crate::util::files::Lines;
 
 use crate::uci::command::Command as Uci;
 use crate::xboard::command::Command as XBoard;
@@ -47,7 +47,7 @@ pub fn moves(bytes: &[u8]) {
 
 /// Reads the bytes as a PGN file.
 pub fn pgn(bytes: &[u8]) {
-    for game in PgnReader::new(decode(bytes), "fuzz").flatten() {
+    for game in PgnReader::from_bytes(bytes, "fuzz").flatten() {
         let written = game.to_string();
         let again: Vec<String> = PgnReader::new(written.as_bytes(), "written")
             .map(|game| game.map_or_else(|error| error.to_string(), |game| game.to_string()))
@@ -58,7 +58,7 @@ pub fn pgn(bytes: &[u8]) {
 
 /// Reads the bytes as an EPD file.
 pub fn epd(bytes: &[u8]) {
-    for epd in Lines::new(decode(bytes)).flatten().filter_map(|line| Epd::parse(&line.text).ok()) {
+    for epd in Lines::new(bytes).flatten().filter_map(|line| Epd::parse(&line.text).ok()) {
         survives_its_fen(&epd.position);
         #[cfg(feature = "tools")]
         let _ = crate::tools::analysis::suite::Problem::from_epd(&epd);
@@ -67,7 +67,7 @@ pub fn epd(bytes: &[u8]) {
 
 /// Reads the bytes as UCI commands.
 pub fn uci(bytes: &[u8]) {
-    for line in Lines::of_messages(bytes).flatten() {
+    for line in Lines::new(bytes).flatten() {
         match Uci::parse(&line) {
             Uci::Go(go) => drop(Color::ALL.map(|color| go.limits(color))),
             Uci::Position(Ok(text)) => {
@@ -87,7 +87,7 @@ pub fn uci(bytes: &[u8]) {
 /// Reads the bytes as XBoard commands.
 pub fn xboard(bytes: &[u8]) {
     let (mut time, mut game) = (Clocks::default(), Game::default());
-    for line in Lines::of_messages(bytes).flatten() {
+    for line in Lines::new(bytes).flatten() {
         match XBoard::parse(&line) {
             XBoard::Time(setting) => time.set(&setting, game.moves().len()),
             XBoard::SetBoard(fen) => game = Position::from_fen(&fen).map_or(game, Game::new),

@@ -1,7 +1,7 @@
 //! Builds a book from games.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::entry::{Entry, move_code};
 use crate::chess::{Color, GameResult, Move};
@@ -52,6 +52,8 @@ impl BookBuilder {
     pub fn add_game(&mut self, game: &PgnGame) {
         let admitted = Color::ALL.map(|color| self.selection.admits(game, color));
         let max_children = if self.selection.takes_variations { usize::MAX } else { 1 };
+        // A game that repeats a position is still one game.
+        let mut counted = HashSet::new();
         let mut waiting = vec![(NodeId::ROOT, game.start.clone(), 0, game.result)];
         while let Some((parent, position, ply, result)) = waiting.pop() {
             let (key, mover) =
@@ -59,7 +61,7 @@ impl BookBuilder {
             for (number, id) in game.tree.children(parent).take(max_children).enumerate() {
                 let Some(mv) = game.tree[id].mv() else { continue };
                 let result = result.filter(|_| number == 0);
-                if admitted[mover] {
+                if admitted[mover] && counted.insert((key, mv.code())) {
                     self.count(key, mv, result.unwrap_or(GameResult::Draw).half_points(mover));
                 }
                 waiting.extend(

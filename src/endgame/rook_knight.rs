@@ -76,7 +76,7 @@ mod tests {
     #[ignore = "needs Syzygy tables"]
     fn syzygy_gives_the_same_results() {
         let mut syzygy = Syzygy::default();
-        syzygy.open(&std::env::var("SYZYGY_PATH").unwrap());
+        syzygy.open(std::env::var("SYZYGY_PATH").unwrap().as_ref());
         for (position, strong) in random_positions(30_000) {
             let Some(admitted) = syzygy.admit(&position) else { continue };
             let wdl = syzygy.tables.probe_wdl_after_zeroing(&admitted).unwrap();

@@ -130,7 +130,7 @@ mod tests {
     #[ignore = "needs Syzygy tables"]
     fn the_tables_bear_every_rule_out() {
         let (mut syzygy, mut random) = (Syzygy::default(), random_for(1, 1));
-        syzygy.open(&std::env::var("SYZYGY_PATH").unwrap());
+        syzygy.open(std::env::var("SYZYGY_PATH").unwrap().as_ref());
         let mut tallies = std::collections::BTreeMap::<String, (u32, u32, u32)>::new();
         for position in (0..1_500_000).filter_map(|_| calm_position(&mut random)) {
             let Some(admitted) = syzygy.admit(&position) else { continue };

@@ -58,7 +58,7 @@ fn no_tables() -> Tablebase<Chess> {
 
 impl Syzygy {
     /// Replaces the tables by those in a list of folders, separated as in `PATH`.
-    pub fn open(&mut self, folders: &str) -> Found {
+    pub fn open(&mut self, folders: &Path) -> Found {
         self.tables = no_tables();
         let mut found = Found::default();
         for folder in env::split_paths(folders).filter(|folder| !folder.as_os_str().is_empty()) {

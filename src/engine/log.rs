@@ -12,8 +12,8 @@ pub(crate) struct Log(Mutex<Option<(TextAppender, Instant)>>);
 
 impl Log {
     /// Appends to this file from now on. An empty path ends the logging.
-    pub fn open(&self, path: &str) -> io::Result<()> {
-        let file = (!path.is_empty()).then(|| TextAppender::open(Path::new(path))).transpose()?;
+    pub fn open(&self, path: &Path) -> io::Result<()> {
+        let file = (path != "").then(|| TextAppender::open(path)).transpose()?;
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) =
             file.map(|file| (file, Instant::now()));
         Ok(())

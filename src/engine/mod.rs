@@ -19,6 +19,7 @@ pub(crate) mod random_opening;
 mod resources;
 
 use std::io;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use options::OptionError;
@@ -69,7 +70,7 @@ pub struct Engine {
     skill_limiter: Option<SkillLimiter>,
     syzygy: Syzygy,
     /// The folders that are open, unless there was a fault that is worth another try.
-    syzygy_path: Option<String>,
+    syzygy_path: Option<PathBuf>,
     notices: Vec<Notice>,
     pub(crate) log: Arc<Log>,
 }
@@ -92,7 +93,7 @@ impl Engine {
             strength: Strength::default(),
             skill_limiter: None,
             syzygy: Syzygy::default(),
-            syzygy_path: Some(String::new()),
+            syzygy_path: Some(PathBuf::new()),
             notices: Vec::new(),
             settings: Settings::default(),
             log: Arc::default(),
@@ -104,7 +105,7 @@ impl Engine {
     /// After an error the old value stands, with two exceptions: a refused `BookFile` leaves no
     /// book, and a faulty `SyzygyPath` leaves those of its tables that could be opened.
     pub fn set_option(&mut self, name: &str, value: &str) -> Result<(), OptionError> {
-        EngineOption::named(name)?.set(self, value)
+        EngineOption::named(name)?.set(self, value.as_ref())
     }
 
     /// Forgets everything learned. At full strength, with one thread, no clock and no book, the

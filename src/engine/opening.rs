@@ -1,6 +1,7 @@
 //! Playing from the opening book.
 
 use std::io;
+use std::path::Path;
 
 use rand::seq::IndexedRandom;
 
@@ -33,10 +34,9 @@ impl Default for Opening {
 
 impl Opening {
     /// An empty path means the built-in book.
-    pub fn open(&mut self, path: &str) -> io::Result<()> {
+    pub fn open(&mut self, path: &Path) -> io::Result<()> {
         self.book = None;
-        self.book =
-            Some(if path.is_empty() { Book::built_in() } else { Book::open(path.as_ref())? });
+        self.book = Some(if path == "" { Book::built_in() } else { Book::open(path)? });
         Ok(())
     }
 

@@ -1,7 +1,9 @@
 //! The one table of options, which every protocol advertises and sets in its own words.
 
+use std::ffi::OsStr;
 use std::io;
 use std::ops::RangeInclusive;
+use std::path::Path;
 use std::time::Duration;
 
 use super::opening::DEFAULT_BOOK_DEPTH;
@@ -70,7 +72,7 @@ pub(crate) enum Kind {
     },
     /// A path, which is empty by default.
     Path {
-        set: fn(&mut Engine, &str) -> io::Result<()>,
+        set: fn(&mut Engine, &Path) -> io::Result<()>,
     },
     Button {
         press: fn(&mut Engine),
@@ -106,7 +108,7 @@ fn resource(
     EngineOption { name, kind: Kind::Spin { default: default as i64, range: 1..=most, set } }
 }
 
-fn path(name: &'static str, set: fn(&mut Engine, &str) -> io::Result<()>) -> EngineOption {
+fn path(name: &'static str, set: fn(&mut Engine, &Path) -> io::Result<()>) -> EngineOption {
     EngineOption { name, kind: Kind::Path { set } }
 }
 
@@ -166,7 +168,8 @@ impl EngineOption {
         OptionError::Invalid { name: self.name, expected, value: excerpt(value) }
     }
 
-    pub fn switch(&self, value: &str) -> Result<bool, OptionError> {
+    pub fn switch(&self, value: &OsStr) -> Result<bool, OptionError> {
+        let value = value.to_string_lossy();
         match value.trim().to_ascii_lowercase().as_str() {
             "true" | "1" => Ok(true),
             "false" | "0" => Ok(false),
@@ -174,13 +177,14 @@ impl EngineOption {
         }
     }
 
-    pub fn set(&self, engine: &mut Engine, value: &str) -> Result<(), OptionError> {
-        let (name, value) = (self.name, value.trim());
+    pub fn set(&self, engine: &mut Engine, given: &OsStr) -> Result<(), OptionError> {
+        let text = given.to_string_lossy();
+        let (name, value) = (self.name, text.trim());
         let invalid = |expected: String| self.invalid(expected, value);
         let unavailable = |cause| OptionError::Unavailable { name, cause };
         match &self.kind {
-            Kind::Check { set, .. } => set(engine, self.switch(value)?),
-            Kind::Notation => self.switch(value).map(drop)?,
+            Kind::Check { set, .. } => set(engine, self.switch(given)?),
+            Kind::Notation => self.switch(given).map(drop)?,
             Kind::Spin { range, set, .. } => {
                 let expected =
                     || invalid(format!("a whole number from {} to {}", range.start(), range.end()));
@@ -191,7 +195,7 @@ impl EngineOption {
                     .ok_or_else(expected)?;
                 set(engine, number).map_err(unavailable)?;
             }
-            Kind::Path { set } => set(engine, plain_path(value)).map_err(unavailable)?,
+            Kind::Path { set } => set(engine, plain_path(given)).map_err(unavailable)?,
             Kind::Button { press } => press(engine),
         }
         Ok(())
@@ -199,9 +203,10 @@ impl EngineOption {
 }
 
 /// UCI spells the empty string `<empty>`, and Windows copies a path with quotes round it.
-fn plain_path(value: &str) -> &str {
-    let unquoted = value.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(value);
-    if unquoted == "<empty>" { "" } else { unquoted }
+fn plain_path(value: &OsStr) -> &Path {
+    let Some(text) = value.to_str().map(str::trim) else { return Path::new(value) };
+    let unquoted = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(text);
+    Path::new(if unquoted == "<empty>" { "" } else { unquoted })
 }
 
 #[cfg(feature = "tune")]

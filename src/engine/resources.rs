@@ -1,6 +1,7 @@
 //! Gets what the costly options ask for: memory, threads, a network and tablebases.
 
 use std::io;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::{Engine, Notice};
@@ -21,8 +22,8 @@ impl Engine {
         }
     }
 
-    pub(super) fn load_network(&mut self, path: &str) -> io::Result<()> {
-        self.set_network(Network::load_or_embedded((!path.is_empty()).then(|| path.as_ref()))?);
+    pub(super) fn load_network(&mut self, path: &Path) -> io::Result<()> {
+        self.set_network(Network::load_or_embedded((path != "").then_some(path))?);
         Ok(())
     }
 
@@ -39,7 +40,7 @@ impl Engine {
     }
 
     /// The tables that can be opened are used even if others cannot.
-    pub(super) fn open_syzygy(&mut self, folders: &str) -> io::Result<()> {
+    pub(super) fn open_syzygy(&mut self, folders: &Path) -> io::Result<()> {
         if self.syzygy_path.as_deref() == Some(folders) {
             return Ok(());
         }

@@ -14,22 +14,48 @@ impl Glyph {
         (1..=6).contains(&self.0)
     }
 
+    pub(crate) fn leads(self) -> bool {
+        LEADING_GLYPHS.contains(&self.0)
+    }
+
     /// The mark that people write for it, if there is one.
     pub fn symbol(self) -> Option<&'static str> {
         GLYPH_MARKS.iter().find(|&&(_, number)| number == self.0).map(|&(mark, _)| mark)
     }
 }
 
-const NOVELTY: Glyph = Glyph(146);
+/// Marks that are letters, which after a pawn's last step would be promotions.
+const LETTER_MARKS: [(char, Glyph); 2] = [('N', Glyph(146)), ('D', Glyph(201))];
 
-/// Each mark comes before any that ends it.
+/// A glyph's usual mark comes first. The others are Scid's, and the letters that stand for the marks in
+/// ChessBase's fonts.
 #[rustfmt::skip]
-const GLYPH_MARKS: [(&str, u8); 33] = [
-    ("!!", 3), ("??", 4), ("!?", 5), ("?!", 6), ("!", 1), ("?", 2), ("‼", 3), ("⁇", 4), ("⁉", 5), ("⁈", 6),
-    ("□", 7), ("=/∞", 44), ("∞", 13), ("⩲", 14), ("+=", 14), ("+/=", 14), ("⩱", 15), ("=+", 15), ("=/+", 15),
-    ("±", 16), ("+/-", 16), ("+/−", 16), ("∓", 17), ("-/+", 17), ("−/+", 17), ("+-", 18), ("+−", 18), ("+–", 18),
-    ("-+", 19), ("−+", 19), ("–+", 19), ("=", 10), ("TN", 146),
+const GLYPH_MARKS: &[(&str, u8)] = &[
+    ("!", 1), ("?", 2), ("!!", 3), ("‼", 3), ("??", 4), ("⁇", 4), ("!?", 5), ("⁉", 5), ("?!", 6), ("⁈", 6),
+    ("□", 7), ("™", 7), ("forced", 7), ("=", 10), ("∞", 13), ("~", 13), ("÷", 13),
+    ("⩲", 14), ("+=", 14), ("+/=", 14), ("²", 14), ("⩱", 15), ("=+", 15), ("=/+", 15), ("³", 15),
+    ("±", 16), ("+/-", 16), ("+/−", 16), ("∓", 17), ("-/+", 17), ("−/+", 17), ("µ", 17),
+    ("+-", 18), ("+−", 18), ("+–", 18), ("-+", 19), ("−+", 19), ("–+", 19),
+    ("+--", 20), ("+−−", 20), ("--+", 21), ("−−+", 21), ("⨀", 22), ("⊙", 22), ("○", 26), ("⟳", 32), ("↻", 32),
+    ("↑", 36), ("|^", 36), ("ƒ", 36), ("→", 40), ("->", 40), ("‚", 40),
+    ("=/∞", 44), ("=∞", 44), ("=/&", 44), ("=/~", 44), ("⯹", 44), ("©", 44),
+    ("⇆", 132), ("⇄", 132), ("<=>", 132), ("„", 132), ("⊕", 138), ("⨁", 138),
+    ("∆", 140), ("Δ", 140), ("/\\", 140), ("∇", 141), ("⌓", 142), ("¹", 142), (">=", 142), ("≥", 142),
+    ("≤", 143), ("<=", 143), ("RR", 145), ("TN", 146),
 ];
+
+/// From "with the idea" to "worse is". They stand in front of a move, and may be joined to it.
+const LEADING_GLYPHS: std::ops::RangeInclusive<u8> = 140..=143;
+
+/// Such a glyph at the start of a text, and the text after it.
+pub(super) fn leading_glyph(text: &str) -> Option<(Glyph, &str)> {
+    if text.starts_with(|first: char| first.is_ascii_digit()) {
+        return None;
+    }
+    let marks = GLYPH_MARKS.iter().filter(|(mark, _)| text.starts_with(mark));
+    let &(mark, number) = marks.max_by_key(|(mark, _)| mark.len())?;
+    LEADING_GLYPHS.contains(&number).then(|| (Glyph(number), &text[mark.len()..]))
+}
 
 /// These say nothing that the position does not.
 const PLAIN_MARKS: [&str; 12] =
@@ -65,19 +91,20 @@ fn last_mark(word: &str) -> Option<(&str, Option<Glyph>)> {
     if word.ends_with(|last: char| last.is_ascii_digit() || last == 'O') {
         return None;
     }
-    let glyph = GLYPH_MARKS
-        .iter()
-        .find_map(|&(mark, number)| Some((word.strip_suffix(mark)?, Some(Glyph(number)))));
+    let fitting = GLYPH_MARKS.iter().filter(|(mark, _)| word.ends_with(mark));
+    let glyph = (fitting.max_by_key(|(mark, _)| mark.len()))
+        .map(|&(mark, number)| (&word[..word.len() - mark.len()], Some(Glyph(number))));
     let plain = || PLAIN_MARKS.iter().find_map(|mark| Some((word.strip_suffix(mark)?, None)));
-    let novelty =
-        || Some((word.strip_suffix('N').filter(|rest| !may_promote(rest))?, Some(NOVELTY)));
-    glyph.or_else(plain).or_else(novelty)
+    let letter = |&(letter, glyph): &(char, Glyph)| {
+        Some((word.strip_suffix(letter).filter(|rest| !may_promote(rest))?, Some(glyph)))
+    };
+    glyph.or_else(plain).or_else(|| LETTER_MARKS.iter().find_map(letter))
 }
 
-/// Whether an `N` after this text would be a knight, and not a novelty.
+/// Whether a letter after this text would be a promotion, and not a mark.
 fn may_promote(text: &str) -> bool {
-    text.ends_with(['=', '/', '('])
-        || text.ends_with(['1', '8']) && !text.starts_with(['K', 'Q', 'R', 'B', 'N'])
+    text.trim_end_matches(['=', '/', '(']).ends_with(['1', '8'])
+        && !text.starts_with(|first: char| first.is_uppercase() && first != 'P')
 }
 
 #[cfg(test)]
@@ -96,6 +123,11 @@ mod tests {
             ("a8=N", "a8=N", &[]),
             ("O-O-O+??", "O-O-O", &[4]),
             ("+/-", "", &[16]),
+            ("Nf3!?=/&↑D", "Nf3", &[5, 44, 36, 201]),
+            ("+--", "", &[20]),
+            ("--+", "", &[21]),
+            ("Bb5™²", "Bb5", &[7, 14]),
+            ("a8=D", "a8=D", &[]),
         ] {
             let (rest, glyphs) = undecorated(word);
             assert_eq!(

@@ -5,20 +5,25 @@ use std::io;
 use std::path::Path;
 
 use crate::chess::{FenError, Position, Setup};
-use crate::util::files::{self, Lines, MAX_LINE, Text, TextLine};
+use crate::util::files::{self, Encoding, Lines, MAX_LINE, Text, TextLine};
 
 #[derive(Debug)]
 pub struct Epd {
     pub position: Position,
     /// Each an opcode followed by its operands.
     pub operations: Vec<Vec<String>>,
+    /// It is the first line of its file that had to be read as Latin-1.
+    pub begins_latin_1: bool,
 }
 
 impl Epd {
     pub fn parse(line: &str) -> Result<Epd, FenError> {
         let (fen, rest) = split_position(unwrapped(line));
-        let mut epd =
-            Epd { position: Position::from_fen(fen)?, operations: split_operations(rest) };
+        let mut epd = Epd {
+            position: Position::from_fen(fen)?,
+            operations: split_operations(rest),
+            begins_latin_1: false,
+        };
         let counter = |opcode| epd.operands(opcode)?.first()?.parse::<u16>().ok();
         if let counters @ ((Some(_), _) | (_, Some(_))) = (counter("hmvc"), counter("fmvn")) {
             let mut setup = Setup::from(&epd.position);
@@ -141,27 +146,35 @@ pub struct EpdError {
 pub type Record = (usize, Epd);
 
 /// The records of a file. Blank lines and comments are passed over.
-pub fn records(path: &Path) -> io::Result<impl Iterator<Item = Result<Record, EpdError>>> {
-    Ok(records_in(files::open_text(path)?, path))
+pub fn records(
+    path: &Path,
+    encoding: Option<Encoding>,
+) -> io::Result<impl Iterator<Item = Result<Record, EpdError>>> {
+    Ok(records_in(files::open_text_as(path, encoding)?, path))
 }
 
 pub(super) fn records_in(
     text: Text,
     path: &Path,
 ) -> impl Iterator<Item = Result<Record, EpdError>> {
+    let mut has_latin_1 = false;
     Lines::new(text).zip(1..).filter_map(move |(text, line)| {
         let error = |id, fault| EpdError { file: path.display().to_string(), line, id, fault };
         Some(match text {
             Err(cause) => Err(error(None, Fault::Unreadable(cause))),
             Ok(TextLine { is_too_long: true, .. }) => Err(error(None, Fault::TooLong)),
             Ok(TextLine { text, .. }) if is_blank(&text) => return None,
-            Ok(TextLine { text, .. }) => {
-                Epd::parse(&text).map(|epd| (line, epd)).map_err(|cause| {
-                    error(
-                        id_among(&split_operations(split_position(unwrapped(&text)).1)),
-                        Fault::Fen(cause),
-                    )
-                })
+            Ok(TextLine { text, foreign_bytes, .. }) => {
+                let begins_latin_1 =
+                    foreign_bytes.is_some() && !std::mem::replace(&mut has_latin_1, true);
+                Epd::parse(&text).map(|epd| (line, Epd { begins_latin_1, ..epd })).map_err(
+                    |cause| {
+                        error(
+                            id_among(&split_operations(split_position(unwrapped(&text)).1)),
+                            Fault::Fen(cause),
+                        )
+                    },
+                )
             }
         })
     })
@@ -173,7 +186,7 @@ pub(super) fn no_positions(path: &Path) -> io::Error {
 
 /// Every record of a file, which must have at least one.
 pub fn read_all(path: &Path) -> io::Result<Vec<Record>> {
-    let all: Vec<_> = records(path)?.collect::<Result<_, _>>().map_err(io::Error::other)?;
+    let all: Vec<_> = records(path, None)?.collect::<Result<_, _>>().map_err(io::Error::other)?;
     if all.is_empty() { Err(no_positions(path)) } else { Ok(all) }
 }
 

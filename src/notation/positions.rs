@@ -1,6 +1,6 @@
 //! Files of start positions: EPD or FENs, or PGN games, each of which gives the position at its end.
 
-use std::io::{self, BufRead};
+use std::io;
 use std::path::Path;
 
 use super::epd;
@@ -10,12 +10,13 @@ use crate::util::files::{self, naming};
 
 /// Hands each position to `visit`. There must be at least one, and any fault is an error.
 pub fn read_positions(path: &Path, mut visit: impl FnMut(Position)) -> io::Result<()> {
-    let (mut text, mut is_empty) = (files::open_text(path)?, true);
+    let ((start, text), mut is_empty) =
+        (files::peek(files::open_text(path)?, 1 << 16).map_err(naming(path))?, true);
     let mut visit = |position| {
         is_empty = false;
         visit(position);
     };
-    if is_pgn(text.fill_buf().map_err(naming(path))?) {
+    if is_pgn(&start) {
         for game in PgnReader::new(text, &path.display().to_string()) {
             visit(game.map_err(io::Error::other)?.to_game().position().clone());
         }

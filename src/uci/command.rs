@@ -1,5 +1,6 @@
 //! Turns a line from the GUI into a typed command. This needs no position, and so no engine.
 
+use std::ffi::OsString;
 use std::time::Duration;
 
 use crate::chess::{Color, MAX_PERFT_DEPTH};
@@ -13,7 +14,7 @@ pub enum Command {
     IsReady,
     SetOption {
         name: String,
-        value: String,
+        value: OsString,
     },
     NewGame,
     /// A faulty one must still displace the position before it, so it carries its own error.
@@ -84,7 +85,7 @@ impl Command {
         while !rest.is_empty() {
             let (word, arguments) = first_word(rest);
             let is_first = rest.len() == line.text.trim().len();
-            match Command::named(&word.to_ascii_lowercase(), arguments) {
+            match Command::named(&word.to_ascii_lowercase(), arguments, line) {
                 Some(Command::Display | Command::Eval | Command::Help) if !is_first => {}
                 Some(command) => return command,
                 None => {}
@@ -106,12 +107,12 @@ impl Command {
         }
     }
 
-    fn named(word: &str, arguments: &str) -> Option<Command> {
+    fn named(word: &str, arguments: &str, line: &TextLine) -> Option<Command> {
         Some(match word {
             "uci" => Command::Uci,
             "debug" => Command::Debug(first_word(arguments).0 != "off"),
             "isready" => Command::IsReady,
-            "setoption" => parse_option(arguments),
+            "setoption" => parse_option(arguments, line),
             "ucinewgame" => Command::NewGame,
             "position" => Command::Position(parse_position(arguments)),
             "go" if first_word(arguments).0 == "perft" => parse_perft(first_word(arguments).1),
@@ -129,13 +130,13 @@ impl Command {
     }
 }
 
-fn parse_option(arguments: &str) -> Command {
+fn parse_option(arguments: &str, line: &TextLine) -> Command {
     let (keyword, rest) = first_word(arguments);
     if !keyword.eq_ignore_ascii_case("name") {
         return Command::Invalid("setoption takes: name NAME value VALUE".to_owned());
     }
     let (name, value) = split_at_word(rest, "value");
-    Command::SetOption { name: name.to_owned(), value: value.to_owned() }
+    Command::SetOption { name: name.to_owned(), value: line.as_path(value) }
 }
 
 fn parse_position(arguments: &str) -> Result<PositionText, String> {
@@ -240,7 +241,7 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Command {
-        Command::parse(&TextLine { text: text.to_owned(), is_too_long: false })
+        Command::parse(&TextLine { text: text.to_owned(), ..TextLine::default() })
     }
 
     fn go(text: &str) -> Go {

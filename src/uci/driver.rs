@@ -1,5 +1,6 @@
 //! Carries out commands on the engine, one after another.
 
+use std::ffi::OsStr;
 use std::fmt::Display;
 use std::sync::mpsc;
 
@@ -66,7 +67,7 @@ impl Driver<'_> {
         }
     }
 
-    fn set_option(&mut self, name: &str, value: &str) {
+    fn set_option(&mut self, name: &str, value: &OsStr) {
         // Cute Chess names the opponent whether or not the engine asks.
         if name.eq_ignore_ascii_case("UCI_Opponent") {
             return;
@@ -78,7 +79,7 @@ impl Driver<'_> {
         self.pass_on_notices();
     }
 
-    fn apply(&mut self, option: &EngineOption, value: &str) -> Result<(), OptionError> {
+    fn apply(&mut self, option: &EngineOption, value: &OsStr) -> Result<(), OptionError> {
         match (&option.kind, option.name) {
             (Kind::Notation, "UCI_ShowWDL") => self.shows_chances = option.switch(value)?,
             (Kind::Notation, _) if option.switch(value)? => self.variant = Variant::Chess960,

@@ -1,5 +1,7 @@
 //! Turns a line from the GUI into a typed command.
 
+use std::ffi::OsString;
+
 use std::time::Duration;
 
 use super::time_control::Setting;
@@ -32,7 +34,7 @@ pub enum Command {
     Status,
     /// A move or `all`, and whether the analysis is to consider it.
     Consider(String, bool),
-    SetOption(String, String),
+    SetOption(String, OsString),
     /// The GUI wants no lines that start with `#`.
     NoRemarks,
     Hint,
@@ -53,7 +55,7 @@ impl Command {
             return Command::Invalid("line too long", format!("over {MAX_LINE} bytes"));
         }
         let option =
-            |name: &str, value: &str| Command::SetOption(name.to_owned(), value.to_owned());
+            |name: &str, value: &str| Command::SetOption(name.to_owned(), line.as_path(value));
         let invalid = |kind| Command::Invalid(kind, excerpt(text));
         match word {
             "protover" => Command::Protover,
@@ -132,7 +134,7 @@ mod tests {
     use super::*;
 
     fn parse(text: &str) -> Command {
-        Command::parse(&TextLine { text: text.to_owned(), is_too_long: false })
+        Command::parse(&TextLine { text: text.to_owned(), ..TextLine::default() })
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Keeps the game, and decides after each event whether to think, ponder, analyse or rest.
 
 use std::collections::VecDeque;
+use std::ffi::OsStr;
 use std::fmt::Display;
 use std::io;
 use std::sync::mpsc;
@@ -12,7 +13,7 @@ use super::time_control::{Clocks, still_hold};
 use super::{Event, reply};
 use crate::chess::{Color, Game, Move, Position, Variant};
 use crate::console::{Console, one_line};
-use crate::engine::{Engine, Limits, Notice, Report, Signals};
+use crate::engine::{Engine, EngineOption, Limits, Notice, Report, Signals};
 use crate::notation::{is_null_move, parse_move};
 use crate::util::files::excerpt;
 
@@ -170,7 +171,7 @@ impl Driver<'_> {
             Command::TakeBack(plies) => self.take_back(plies),
             Command::Ponder(on) => {
                 self.ponders = on;
-                self.set_option("Ponder", &on.to_string());
+                self.set_option("Ponder", on.to_string().as_ref());
             }
             Command::Consider(text, is_wanted) => self.consider(&text, is_wanted),
             Command::SetOption(name, value) => self.set_option(&name, &value),
@@ -190,8 +191,9 @@ impl Driver<'_> {
         }
     }
 
-    fn set_option(&mut self, name: &str, value: &str) {
-        let outcome = self.thinker.engine().set_option(name, value);
+    fn set_option(&mut self, name: &str, value: &OsStr) {
+        let outcome = EngineOption::named(name)
+            .and_then(|option| option.set(&mut self.thinker.engine(), value));
         match outcome {
             Ok(()) => {}
             Err(error) if error.is_missing_tablebase() => self.remark(error),

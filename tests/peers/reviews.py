@@ -44,8 +44,7 @@ def games(text: str) -> Iterator[chess.pgn.Game]:
 
 
 def words(node: chess.pgn.GameNode) -> list[str]:
-    """What a comment says, without the evaluations that a review replaces."""
-    return re.sub(r"\[%eval\s[^]]*]", "", " ".join(node.comments)).split()
+    return " ".join(node.comments).split()
 
 
 def is_kept(original: chess.pgn.Game, copy: chess.pgn.Game) -> bool:
@@ -55,7 +54,7 @@ def is_kept(original: chess.pgn.Game, copy: chess.pgn.Game) -> bool:
         not copy.errors
         and list(original.mainline_moves()) == list(copy.mainline_moves())
         and all(
-            a.clock() == b.clock() and words(a) == words(b)[: len(words(a))]
+            a.clock() == b.clock() and a.nags <= b.nags and words(a) == words(b)[: len(words(a))]
             for a, b in zip(*nodes, strict=True)
         )
     )

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{failure, json_lines, output, words};
+use crate::support::{failure, json_lines, output, sample, start_and_wait, words};
 
 const GAME: &str = "[White \"<b>A & B</b>\"]\n[Custom \"kept\"]\n\n1. e4 {[%clk 0:03:00] [%eval 9.99]} e5 (1... c5) 2. Bc4 Nc6 3. Qh5 Nf6 {[%clk 0:02:00] <script>} 4. Qxf7# 1-0\n\n";
 
@@ -18,18 +18,26 @@ fn a_review_adds_its_findings_and_keeps_everything_else() {
         "[BlackAccuracy",
         "[%clk 0:03:00]",
         "( 1... c5 )",
-        "Nf6 $4 { [%eval #1] } { [%clk 0:02:00] <script> } { Blunder: allows mate in 1. } ( { Better: } 3... ",
-        "( { Refutation: } 3... Nf6 4. Qxf7# ) 4. Qxf7# 1-0",
+        "[%eval 9.99]",
+        "Nf6 $4 { [%clk 0:02:00] <script> } { [%eval #1] [%caponier eval=#1 loss=",
+        "] Blunder: allows mate in 1. } ( { [%caponier line=better for=g8f6 ",
+        "] Refutation: } 3... Nf6 4. Qxf7# ) 4. Qxf7# {",
     ] {
         assert!(flat.contains(expected), "{expected}: {reviewed}");
     }
-    assert!(!flat.contains("9.99"));
+    assert!(
+        !flat.contains("Book.") && flat.matches("Bishop's Opening (C23).").count() == 1,
+        "{flat}"
+    );
     let page = fs::read_to_string(folder.path().join("out.html")).unwrap();
     assert!(page.contains("&#60;b&#62;A &#38; B") && page.contains("&#60;script&#62;"));
     assert_eq!(page.matches("<script").count(), 1, "only the report's own");
 
     fs::write(folder.path().join("again.pgn"), &reviewed).unwrap();
     assert_eq!(output(folder.path(), &["review", "again.pgn", "--nodes", "5000"]), reviewed);
+    let [stripped, original] =
+        ["again.pgn", "in.pgn"].map(|name| output(folder.path(), &["review", name, "--strip"]));
+    assert!(stripped == original && !stripped.contains("caponier"), "{stripped}");
 }
 
 #[test]
@@ -145,9 +153,70 @@ fn a_very_long_game_or_comment_or_very_many_variations_are_reviewed() {
     let games = [
         format!("{} *", "Nf3 Nf6 Ng1 Ng8\n".repeat(1000)),
         format!("1. e4 {{ [%x {} }} *", "ab ".repeat(200_000)),
-        format!("1. e4 {} *", "(1. d4)\n".repeat(60_000)),
+        format!("1. e4 {} *", "(1. d4 {[%caponier line=better]})\n".repeat(60_000)),
     ];
     fs::write(folder.path().join("in.pgn"), games.join("\n\n")).unwrap();
     let reviewed = output(folder.path(), &words("review in.pgn --depth 1 --hash 1"));
     assert_eq!(reviewed.matches("[Event ").count(), 3);
+}
+
+#[test]
+fn a_review_that_is_killed_goes_on_from_its_last_finished_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let (here, journal) = (folder.path(), folder.path().join("out.pgn.progress"));
+    let read = |name: &str| fs::read_to_string(here.join(name)).unwrap_or_default();
+    fs::write(here.join("in.pgn"), GAME.repeat(12)).unwrap();
+    let command =
+        words("review in.pgn --nodes 1500 --threads 1 --hash 1 -o out.pgn --html out.html");
+    output(here, &command);
+    let (whole, page) = (read("out.pgn"), read("out.html"));
+    assert!(!journal.exists() && page.contains("<td>Black</td><td>12</td>"), "{page}");
+    let mut child =
+        start_and_wait(here, &command, || read("out.pgn.progress").matches('\n').count() > 1);
+    child.kill().and_then(|()| child.wait()).unwrap();
+    // A change that only the journal has shows that its game is not reviewed again.
+    fs::write(&journal, read("out.pgn.progress").replacen("Custom", "Kept", 1) + "{\"torn")
+        .unwrap();
+    output(here, &command);
+    assert!(read("out.pgn") == whole.replacen("Custom", "Kept", 1) && read("out.html") == page);
+}
+
+#[test]
+fn progress_of_format_version_1_still_reads() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = folder.path();
+    fs::write(here.join("in.pgn"), "1. e4 *\n\n1. d4 *").unwrap();
+    fs::copy(sample("review-v1.progress"), here.join("out.pgn.progress")).unwrap();
+    output(here, &words("review in.pgn --nodes 10 -o out.pgn"));
+    let written = fs::read_to_string(here.join("out.pgn")).unwrap();
+    assert!(written.starts_with("1. e4 { stored } *") && written.contains("1. d4"), "{written}");
+}
+
+#[test]
+fn a_legacy_encoding_is_named_and_no_control_character_reaches_the_terminal() {
+    let folder = tempfile::tempdir().unwrap();
+    let here = folder.path();
+    fs::write(
+        here.join("in.pgn"),
+        b"[White \"\xD2\xE0\xEB\xFC\x1B[2J\"]\n1. e4 *\n\n1. e4 \x1B[31me9 *",
+    )
+    .unwrap();
+    let said = failure(here, &words("review in.pgn --nodes 1 -o out.pgn"));
+    assert!(said.contains("--encoding") && !said.contains('\x1B'), "{said}");
+    let said = failure(here, &words("review in.pgn --nodes 1 -o out.pgn --encoding windows-1251"));
+    assert!(
+        !said.contains("--encoding")
+            && fs::read_to_string(here.join("out.pgn")).unwrap().contains("Таль")
+    );
+    assert!(
+        failure(here, &words("review in.pgn --html missing/r.html --time 1h")).contains("missing")
+    );
+}
+
+#[test]
+fn a_book_counts_games_and_not_repetitions() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("in.pgn"), "1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 *").unwrap();
+    let said = failure(folder.path(), &words("book build in.pgn -o b.bin --min-games 2"));
+    assert!(said.contains("no move"), "{said}");
 }

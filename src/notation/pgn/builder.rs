@@ -1,6 +1,7 @@
 //! A game while its tokens are still coming in. Every move is checked as it comes.
 
 use super::fault::{DEEPEST_NESTING, Fault, MAX_TAGS};
+use super::languages::Languages;
 use super::numbering::{MoveNumber, Numbering};
 use super::results::{self, Termination};
 use super::tags::Tags;
@@ -8,7 +9,6 @@ use super::tokens::Token;
 use super::{GameTree, Glyph, NodeId, PgnGame};
 use crate::chess::{Color, Position};
 use crate::notation::decorations::undecorated;
-use crate::notation::description::read_bare_move;
 use crate::notation::{is_null_move, parse_move};
 use crate::util::files::excerpt;
 
@@ -26,6 +26,10 @@ struct OpenLine {
     numbering: Numbering,
     /// What has been said before the first move.
     introduction: Vec<String>,
+    leading_glyphs: Vec<Glyph>,
+    first: Option<NodeId>,
+    /// The first move of the variation that has just closed, which a comment would follow.
+    last_variation: Option<NodeId>,
 }
 
 impl OpenLine {
@@ -37,21 +41,25 @@ impl OpenLine {
             branch: None,
             numbering,
             introduction: Vec::new(),
+            leading_glyphs: Vec::new(),
+            first: None,
+            last_variation: None,
         }
     }
 
-    fn play(&mut self, tree: &mut GameTree, text: &str) -> Result<(), Fault> {
+    fn play(
+        &mut self,
+        tree: &mut GameTree,
+        languages: &mut Languages,
+        text: &str,
+    ) -> Result<(), Fault> {
         let (side, number) = (self.position.side_to_move(), self.position.fullmove_number());
         let mv = match is_null_move(text) {
             true if self.position.in_check() => {
                 return Err(Fault::NullMoveInCheck { side, number });
             }
             true => None,
-            false => Some(read_bare_move(&self.position, text).map_err(|error| Fault::Move {
-                side,
-                number,
-                error,
-            })?),
+            false => Some(languages.read(&self.position, text)?),
         };
         self.before_last_move.clone_from(&self.position);
         match mv {
@@ -59,9 +67,12 @@ impl OpenLine {
             None => self.position = self.position.after_null_move(),
         }
         (self.branch, self.tip) = (Some(self.tip), tree.add(self.tip, mv));
-        if !self.introduction.is_empty() {
+        if self.first.is_none() {
+            self.first = Some(self.tip);
             tree[self.tip].introduction = std::mem::take(&mut self.introduction);
+            tree[self.tip].leading_glyphs = std::mem::take(&mut self.leading_glyphs);
         }
+        self.last_variation = None;
         Ok(())
     }
 }
@@ -72,6 +83,7 @@ pub(super) struct GameBuilder {
     start: Option<Position>,
     tree: GameTree,
     lines: Vec<OpenLine>,
+    languages: Languages,
     /// Counted even after a fault, to find the game's end.
     depth: usize,
     ending: Option<Termination>,
@@ -187,15 +199,20 @@ impl GameBuilder {
         match &mut self.lines[..] {
             [] => self.tree[NodeId::ROOT].comments.push(text),
             [_, .., variation] if variation.branch.is_none() => variation.introduction.push(text),
+            [.., OpenLine { last_variation: Some(first), .. }] => {
+                self.tree[*first].epilogue.push(text)
+            }
             [.., line] => self.tree[line.tip].comments.push(text),
         }
     }
 
     /// With no move to belong to, they are kept as text.
     fn add_glyphs(&mut self, glyphs: &[Glyph], word: &str) {
-        match self.lines.last().filter(|line| line.branch.is_some()) {
-            Some(line) => self.tree[line.tip].glyphs.extend(glyphs),
-            None => self.add_comment(word.to_owned()),
+        let leads = word.starts_with('$') || glyphs.iter().all(|glyph| glyph.leads());
+        match &mut self.lines[..] {
+            [.., line] if line.branch.is_some() => self.tree[line.tip].glyphs.extend(glyphs),
+            [_, .., variation] if leads => variation.leading_glyphs.extend(glyphs),
+            _ => self.add_comment(word.to_owned()),
         }
     }
 
@@ -214,7 +231,7 @@ impl GameBuilder {
             }
             let warning =
                 number.map(|number| line.numbering.check(number, &line.position)).transpose()?;
-            line.play(&mut self.tree, text)?;
+            line.play(&mut self.tree, &mut self.languages, text)?;
             warning.flatten().into_iter().for_each(|warning| self.warn(line_number, warning));
         }
         if !glyphs.is_empty() {
@@ -254,7 +271,11 @@ impl GameBuilder {
     fn close_variation(&mut self) -> Result<(), Fault> {
         let is_open = self.lines.len() > 1;
         let closed = self.lines.pop_if(|_| is_open).ok_or(Fault::StrayBracket)?;
-        closed.introduction.into_iter().for_each(|text| self.add_comment(text));
+        if let [.., line] = &mut self.lines[..] {
+            line.last_variation = closed.first.or(line.last_variation);
+        }
+        let glyphs = closed.leading_glyphs.iter().map(|glyph| format!("${}", glyph.0));
+        closed.introduction.into_iter().chain(glyphs).for_each(|text| self.add_comment(text));
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 /// The text before the first command, the command without its brackets, and the text after it.
-fn split_command(comment: &str) -> Option<(&str, &str, &str)> {
+pub fn split_command(comment: &str) -> Option<(&str, &str, &str)> {
     let (before, rest) = comment.split_once("[%")?;
     let (command, after) = rest.split_once(']')?;
     Some((before, command, after))
@@ -17,8 +17,9 @@ pub fn commands(comment: &str) -> impl Iterator<Item = &str> {
 
 /// What follows the name in a comment's first command of this name.
 pub fn command<'a>(comment: &'a str, name: &str) -> Option<&'a str> {
-    commands(comment)
-        .find_map(|command| Some(command.strip_prefix(name)?.strip_prefix(' ')?.trim()))
+    commands(comment).find_map(|command| {
+        Some(command.strip_prefix(name)?.strip_prefix(char::is_whitespace)?.trim())
+    })
 }
 
 /// A time such as `1:02:03.5`.

@@ -4,7 +4,7 @@ use std::io;
 
 use crate::chess::{Color, FenError};
 use crate::notation::MoveError;
-use crate::util::files::MAX_LINE;
+use crate::util::files::{LATIN_1_NOTICE, MAX_LINE};
 
 pub(super) const DEEPEST_NESTING: usize = 64;
 pub(super) const MAX_TAGS: usize = 256;
@@ -32,6 +32,8 @@ pub enum Fault {
     Fen(FenError),
     #[error("{side}'s move {number}: {error}")]
     Move { side: Color, number: u16, error: MoveError },
+    #[error("{side}'s move {number}: {text} is not English, and {cause}")]
+    Language { side: Color, number: u16, text: String, cause: String },
     #[error("{side}'s move {number}: a null move is not possible in check")]
     NullMoveInCheck { side: Color, number: u16 },
     #[error(
@@ -65,8 +67,10 @@ pub enum Fault {
     WrongNumber { written: u32, due: i64 },
     #[error("the Result tag says {tag}, but the moves end with {ending}, which is taken")]
     TwoResults { tag: String, ending: String },
-    #[error("some letters are not in the encoding of the rest, and are read as \u{FFFD}")]
+    #[error("some letters could not be decoded, and stand as \u{FFFD}")]
     Garbled,
+    #[error("{LATIN_1_NOTICE}")]
+    Latin1,
 }
 
 /// A fault, and where it is.

@@ -1,9 +1,7 @@
 //! One game: its tags, its start, its moves and its result.
 
-use std::time::Duration;
-
 use super::tags::{ROSTER, Tags};
-use super::{GameTree, Node, NodeId, comment, results};
+use super::{GameTree, Node, NodeId, results};
 use crate::chess::{Color, Game, GameResult, IllegalMove, Move, Position};
 
 /// A game whose moves are all legal. It is read with `parse` or a [`super::PgnReader`], and prints
@@ -98,30 +96,6 @@ impl PgnGame {
         Color::ALL
             .into_iter()
             .find(|&color| self.player(color).to_lowercase() == name.trim().to_lowercase())
-    }
-
-    /// The time for the game and the increment, if the `TimeControl` tag is of that simple kind.
-    pub(crate) fn time_control(&self) -> Option<[Duration; 2]> {
-        let text = self.tags.known("TimeControl")?;
-        let (base, increment) = text.split_once('+').unwrap_or((text, "0"));
-        Some([comment::duration(base)?, comment::duration(increment)?])
-    }
-
-    /// How long each move of the main line took, where the comments say.
-    pub(crate) fn seconds_spent(&self) -> impl Iterator<Item = Option<f64>> {
-        let increment = self.time_control().map_or(Duration::ZERO, |[_, increment]| increment);
-        let mut clocks = [None; 2];
-        self.tree.main_line().enumerate().map(move |(ply, id)| {
-            let before = std::mem::replace(&mut clocks[ply % 2], self.tree[id].clock());
-            let by_clocks = before
-                .zip(clocks[ply % 2])
-                .map(|(before, after)| before.saturating_add(increment).saturating_sub(after));
-            self.tree[id]
-                .command("emt")
-                .and_then(comment::duration)
-                .or(by_clocks)
-                .map(|time| time.as_secs_f64())
-        })
     }
 
     /// The main line's moves, up to any null move.

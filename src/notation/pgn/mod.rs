@@ -16,9 +16,11 @@
 //! ```
 
 mod builder;
+mod clocks;
 pub(crate) mod comment;
 mod fault;
 mod game;
+mod languages;
 mod numbering;
 mod read;
 mod results;
@@ -31,6 +33,7 @@ mod write;
 mod tests;
 
 pub use super::decorations::Glyph;
+pub use crate::util::files::Encoding;
 pub use fault::{Fault, PgnError};
 pub use game::PgnGame;
 pub use read::PgnReader;

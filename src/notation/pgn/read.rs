@@ -14,7 +14,7 @@ use crate::chess::{Game, Position};
 use crate::notation::decorations::undecorated;
 use crate::notation::description::Description;
 use crate::notation::is_null_move;
-use crate::util::files::{self, Text, excerpt};
+use crate::util::files::{self, Encoding, Text, excerpt};
 
 /// The games of a file, one at a time. After a faulty game it goes on with the next.
 pub struct PgnReader<'a> {
@@ -29,14 +29,30 @@ pub struct PgnReader<'a> {
 }
 
 impl<'a> PgnReader<'a> {
-    /// Opens a file. `-` is standard input.
+    /// Opens a file, which is read as by [`PgnReader::from_bytes`]. `-` is standard input.
     pub fn open(path: impl AsRef<Path>) -> io::Result<PgnReader<'a>> {
-        Ok(PgnReader::new(files::open_text(path.as_ref())?, &path.as_ref().display().to_string()))
+        PgnReader::open_as(path, None)
     }
 
-    /// Reads bytes in UTF-8, UTF-16 or a legacy code page. `name` stands for them in errors.
+    /// The same for a file whose encoding may be known.
+    pub fn open_as(
+        path: impl AsRef<Path>,
+        encoding: Option<Encoding>,
+    ) -> io::Result<PgnReader<'a>> {
+        let path = path.as_ref();
+        Ok(PgnReader::new(files::open_text_as(path, encoding)?, &path.display().to_string()))
+    }
+
+    /// Reads UTF-8, UTF-16 with its byte-order mark, or else Latin-1. With the `tools` feature the
+    /// bytes may be compressed by zstd, gzip, bzip2 or zip. `name` stands for them in errors.
     pub fn from_bytes(bytes: impl Read + Send + 'a, name: &str) -> PgnReader<'a> {
-        PgnReader::new(files::decode(bytes), name)
+        match files::decode(bytes, None) {
+            Ok(text) => PgnReader::new(text, name),
+            Err(error) => PgnReader {
+                next_token: Some(Token::Fault(Box::new(Fault::Unreadable(error)))),
+                ..PgnReader::new(io::empty(), name)
+            },
+        }
     }
 
     /// The source gives UTF-8.
@@ -158,6 +174,9 @@ impl Iterator for PgnReader<'_> {
         let last_line = self.tokens.line_number;
         if builder.has_ended() {
             self.read_epilogue(&mut builder);
+        }
+        if let Some(line) = self.tokens.unreported_latin_1.take() {
+            builder.warnings.push((line, Fault::Latin1));
         }
         self.games += 1;
         let players = builder.players();

@@ -8,9 +8,12 @@ pub(super) const ROSTER: [&str; 7] = ["Event", "Site", "Date", "Round", "White",
 
 /// What programs call a game by the rules of chess or Chess960, in small letters and digits.
 #[rustfmt::skip]
-const PLAYED_VARIANTS: [&str; 27] = [
+const STANDARD_NAMES: [&str; 17] = [
     "", "standard", "chess", "normal", "classical", "classic", "regular", "orthodox", "fromposition", "setup",
     "odds", "oddschess", "bullet", "lightning", "blitz", "rapid", "untimed",
+];
+#[rustfmt::skip]
+const CHESS960_NAMES: [&str; 10] = [
     "chess960", "960", "fischerandom", "fischerrandom", "fischerrandomchess", "frc", "dfrc", "wildfr", "freestyle",
     "freestylechess",
 ];
@@ -56,13 +59,17 @@ impl Tags {
     pub(super) fn start_position(&self) -> Result<Position, Fault> {
         let name = self.known("Variant").unwrap_or("");
         let plain: String = name.chars().filter(|symbol| symbol.is_alphanumeric()).collect();
-        if !PLAYED_VARIANTS.contains(&plain.to_ascii_lowercase().as_str()) {
+        let [is_standard, is_chess960] = [&STANDARD_NAMES[..], &CHESS960_NAMES]
+            .map(|names| names.contains(&plain.to_ascii_lowercase().as_str()));
+        if !is_standard && !is_chess960 {
             return Err(Fault::Variant(excerpt(name)));
         }
-        self.known("FEN").map_or_else(
-            || Ok(Position::start()),
-            |fen| Position::from_fen_as(fen, Variant::Chess960).map_err(Fault::Fen),
-        )
+        let Some(fen) = self.known("FEN") else { return Ok(Position::start()) };
+        // In standard chess a right whose king has left home is stale. Only a starting array shows
+        // that a game is Chess960 although no tag says so.
+        let is_array = fen.contains("/pppppppp/8/8/8/8/PPPPPPPP/");
+        let variant = if is_chess960 || is_array { Variant::Chess960 } else { Variant::Standard };
+        Position::from_fen_as(fen, variant).map_err(Fault::Fen)
     }
 }
 
@@ -78,6 +85,8 @@ fn is_name(name: &str) -> bool {
 /// not escape a quote in a value, so only a quote in front of a bracket ends it.
 pub(super) fn split_tag(text: &str) -> Option<(&str, String, &str)> {
     let (name, quoted) = text.split_once(['"', '“'])?;
+    // Inside plain quotes, typographic ones are text.
+    let is_plain = text[name.len()..].starts_with('"') && quoted.contains('"');
     let name = Some(name.trim()).filter(|name| is_name(name))?;
     let (mut value, mut symbols) = (String::new(), quoted.chars());
     loop {
@@ -85,7 +94,9 @@ pub(super) fn split_tag(text: &str) -> Option<(&str, String, &str)> {
             ('\\', rest) if rest.starts_with(['"', '\\']) && !closes_line(rest) => {
                 value.extend(symbols.next())
             }
-            ('"' | '”', rest) if rest.trim_start().starts_with(']') => {
+            (quote @ ('"' | '”'), rest)
+                if rest.trim_start().starts_with(']') && (quote == '"' || !is_plain) =>
+            {
                 return Some((name, value, &rest.trim_start()[1..]));
             }
             (symbol, _) => value.push(symbol),

@@ -4,13 +4,12 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::chess::{Color, GameResult, Position};
-use crate::util::files::decode;
 
 /// The games or their errors, and the warnings.
 fn read_bytes(bytes: &[u8]) -> (Vec<Result<PgnGame, String>>, Vec<String>) {
     let mut warnings = Vec::new();
-    let games = PgnReader::new(decode(bytes), "x.pgn")
-        .warning(|warning| warnings.push(warning.to_string()));
+    let games =
+        PgnReader::from_bytes(bytes, "x.pgn").warning(|warning| warnings.push(warning.to_string()));
     (games.map(|game| game.map_err(|error| error.to_string())).collect(), warnings)
 }
 
@@ -21,7 +20,7 @@ fn only(text: &str) -> PgnGame {
 }
 
 fn move_text(game: &PgnGame) -> String {
-    game.to_string().split("\n\n").nth(1).unwrap().replace('\n', " ")
+    game.to_string().split_once("\n\n").unwrap().1.trim_end().replace('\n', " ")
 }
 
 fn move_texts(text: &str) -> Vec<String> {
@@ -40,7 +39,7 @@ fn comments_glyphs_and_variations_survive_a_round_trip() {
 #[test]
 fn every_style_of_writing_reads_as_the_clean_one() {
     for text in [
-        "\u{FEFF}[White \"R\"é\\ti\"]\r\n\r\n{Before}1.e4!{[%clk 0:01:30]\r\nBest}({Or}1.d4 d5(1...Nf6!?))1…e5 2.♘f3 Z0 3.d2-d4 1–0\r\n",
+        "\u{FEFF}[White \"R\"é\\ti\"]\r\n\r\n{Before}1.e4!{[%clk 0:01:30] Best\r\n}({Or}1.d4 d5(1...Nf6!?))1…e5 2.♘f3 Z0 3.d2-d4 1–0\r\n",
         "% an escape\n  [ white  “R\\\"é\\\\ti” ]\n; Before\n1 e4 ! ; [%clk 0:01:30] Best\n\n({Or} 1. d4, d5 (1. ... Nf6 $5)) e5\n\n2.\nNf3 -- 3. d4 1-0",
     ] {
         assert_eq!(only(text).to_string(), only(ANNOTATED).to_string(), "{text}");
@@ -142,7 +141,7 @@ fn an_oddity_is_named_and_its_game_is_still_read() {
         (b"[Event \"x\"]\n[White \"Smith]\n1. e4 e5 *", "read as White \"Smith\""),
         (b"[Result \"1-0\"]\n1. e4 e5 0-1", "the Result tag says 1-0"),
         (b"1. e4 e5 (1... c5 3. Nf3) *", "move 2 is numbered 3"),
-        (b"\xEF\xBB\xBF[White \"R\xE9ti\"]\n1. e4 e5 *", "not in the encoding"),
+        (b"\xEF\xBB\xBF[White \"R\xE9ti\"]\n1. e4 e5 *", "--encoding"),
     ] {
         let (games, warnings) = read_bytes(text);
         assert!(
@@ -186,11 +185,9 @@ fn a_fault_is_named_and_the_next_game_is_read() {
 
 #[test]
 fn the_export_format_orders_its_tags_and_keeps_its_lines_short() {
-    let commands = "[%cal Ga1a2,Ra3a4] ".repeat(9) + "[%x " + &"ab ".repeat(99);
-    let text = only(&format!(
-        "[ECO \"A00\"][Black \"B\"][Annotator \"A\"][EC \"\"] 1. e4 {{{commands}}} *"
-    ))
-    .to_string();
+    let moves = "Nf3 {Out} Nf6 Ng1 {And back} Ng8 ".repeat(9);
+    let text = only(&format!("[ECO \"A00\"][Black \"B\"][Annotator \"A\"][EC \"\"] {moves} *"))
+        .to_string();
     let names: Vec<_> =
         text.lines().filter_map(|line| line.strip_prefix('[')?.split(' ').next()).collect();
     assert_eq!(
@@ -239,6 +236,63 @@ proptest! {
 }
 
 #[test]
-fn control_characters_in_a_comment_are_written_as_a_space() {
-    assert_eq!(move_text(&only("1. e4 { a \0\0 b\x1Ac \u{FEFF}d } *")), "1. e4 { a b c d } *");
+fn control_characters_become_spaces() {
+    let text = only("[White \"a\x1B[2Jb\u{9B}c\"]\n1. e4 { a\0b\x1Ac\u{FEFF}d } *").to_string();
+    assert!(text.contains("\"a [2Jb c\"") && text.contains("{ a b c d }"), "{text}");
+}
+
+#[test]
+fn a_comment_keeps_its_place_its_line_breaks_and_its_braces() {
+    let long = "word ".repeat(40);
+    for text in [
+        "1. e4 { One\n\n  two } 1... e5 *",
+        "1. e4 e5 ( 1... c5 { sharp } ) { Back in the game, } ( 1... e6 ) 2. Nf3 *",
+        "1. e4 e5 2. Bc4 ( { Also } $142 2. Nf3 ) *",
+        "1. e4 ; a {set}\n1... e5 *",
+        &format!("1. e4\n{{ {long}end }}\n*"),
+    ] {
+        assert!(only(text).to_string().contains(text), "{text}: {}", only(text));
+    }
+}
+
+#[test]
+fn the_symbols_of_scid_and_chessbase_are_marks_and_a_result_may_touch_its_move() {
+    for (text, written) in [
+        ("1. e4 D e5 ~ 2. Nf3 +-- Nc6 --+ *", "1. e4 $201 e5 $13 2. Nf3 $20 Nc6 $21 *"),
+        ("1. e4!=/&↑ e5→ (⌓1... c5²) *", "1. e4 $1 $44 $36 e5 $40 ( $142 1... c5 $14 ) *"),
+        ("1. f3 e5 2. g4 Qh4#0-1", "1. f3 e5 2. g4 Qh4# 0-1"),
+        ("1. Nf3 e5 2. Ng11/2-1/2", "1. Nf3 e5 2. Ng1 1/2-1/2"),
+    ] {
+        assert_eq!(move_text(&only(text)), written);
+    }
+    assert_eq!(only("[Event \"Open [“A”]\"]\n1. e4 *").tags.get("Event"), Some("Open [“A”]"));
+}
+
+#[test]
+fn other_piece_letters_are_read_where_they_can_mean_only_one_move() {
+    for moves in [
+        "Sf3 Sc6 3. Lb5 De7 4. Kf1 Tb8",
+        "Cf3 Cc6 3. Fb5 De7 4. Rf1 Tb8",
+        "Кf3 Кc6 3. Сb5 Фe7 4. Крf1 Лb8",
+    ] {
+        let read = move_text(&only(&format!("1. e4 e5 2. {moves} *")));
+        assert_eq!(read, "1. e4 e5 2. Nf3 Nc6 3. Bb5 Qe7 4. Kf1 Rb8 *");
+    }
+    assert!(move_text(&only("[FEN \"8/P6k/8/8/8/8/8/K7 w\"]\n1. a8=D *")).contains("a8=Q"));
+    for (text, cause) in [
+        ("1. e4 e5 2. Se2 *", "one move in German and another in Czech"),
+        ("1. Nf3 Sf6 *", "would be a move in German"),
+    ] {
+        let (games, _) = read_bytes(text.as_bytes());
+        assert!(matches!(&games[..], [Err(error)] if error.contains(cause)), "{games:?}");
+    }
+}
+
+#[test]
+fn a_stale_castling_right_does_not_make_a_game_chess960() {
+    let game = |variant| {
+        let fen = "r5k1/1pp2ppp/8/8/8/8/1PP2PPP/1R4K1 b q - 0 20";
+        format!("[Variant \"{variant}\"]\n[FEN \"{fen}\"]\n20... O-O-O *").parse::<PgnGame>()
+    };
+    assert!(game("Standard").is_err() && game("").is_err() && game("Chess960").is_ok());
 }

@@ -7,6 +7,8 @@ use super::fault::Fault;
 use super::numbering::MoveNumber;
 use super::results::{self, Termination};
 use super::{Glyph, tags};
+use crate::notation::decorations::{leading_glyph, undecorated};
+use crate::notation::description::Description;
 use crate::util::files::{Lines, MAX_LINE, excerpt};
 
 #[derive(Debug)]
@@ -35,6 +37,9 @@ pub(super) struct Tokens<R: BufRead> {
     pub starts_paragraph: bool,
     pub line_number: u64,
     pub bytes_read: u64,
+    /// The first line that was not UTF-8, until it has been reported.
+    pub unreported_latin_1: Option<u64>,
+    has_latin_1: bool,
 }
 
 fn fault(fault: Fault) -> Token {
@@ -52,6 +57,8 @@ impl<R: BufRead> Tokens<R> {
             starts_paragraph: false,
             line_number: 0,
             bytes_read: 0,
+            unreported_latin_1: None,
+            has_latin_1: false,
         }
     }
 
@@ -88,6 +95,9 @@ impl<R: BufRead> Tokens<R> {
         };
         self.bytes_read += line.text.len() as u64 + 1;
         self.line_number += 1;
+        if line.foreign_bytes.is_some() && !std::mem::replace(&mut self.has_latin_1, true) {
+            self.unreported_latin_1 = Some(self.line_number);
+        }
         (self.start, self.at) = (0, 0);
         self.line = if line.is_too_long { String::new() } else { line.text };
         if line.is_too_long { Err(Fault::LongLine) } else { Ok(true) }
@@ -136,18 +146,18 @@ impl<R: BufRead> Tokens<R> {
         loop {
             let end = self.rest().find('}');
             if text.len() <= MAX_LINE {
-                text += self.rest()[..end.unwrap_or(self.rest().len())].trim();
+                text += self.rest()[..end.unwrap_or(self.rest().len())].trim_end();
+                text.push('\n');
             }
             self.at = end.map_or(self.line.len(), |end| self.at + end + 1);
             if end.is_some() {
-                text.truncate(text.trim_end().len());
-                return if text.len() > MAX_LINE { Err(Fault::LongComment) } else { Ok(text) };
+                let is_cut = text.len() > MAX_LINE;
+                return if is_cut { Err(Fault::LongComment) } else { Ok(text.trim().to_owned()) };
             }
             // A brace left open must not swallow the games after it.
             if !self.next_line()? || self.line.starts_with("[Event \"") {
                 return Err(Fault::OpenComment);
             }
-            text.extend((!text.is_empty() && !text.ends_with(' ')).then_some(' '));
         }
     }
 
@@ -172,6 +182,9 @@ impl<R: BufRead> Tokens<R> {
         if let Some(after_sign) = rest.strip_prefix('$') {
             let digits = &after_sign[..after_sign.bytes().take_while(u8::is_ascii_digit).count()];
             return Some(self.advance(1 + digits.len(), Token::Glyph(Glyph(digits.parse().ok()?))));
+        }
+        if let Some((glyph, after)) = leading_glyph(rest) {
+            return Some(self.advance(rest.len() - after.len(), Token::Glyph(glyph)));
         }
         let is_move_number =
             matches!(rest.as_bytes(), [b'2'..=b'9', ..] | [b'1', b'.' | b'0'..=b'9', ..]);
@@ -214,8 +227,15 @@ impl<R: BufRead> Tokens<R> {
         {
             length += 2 + word_length(&rest[length + 2..]);
         }
-        self.advance(length, Token::Word(number))
+        self.advance(without_result(&rest[..length]).len(), Token::Word(number))
     }
+}
+
+/// A result may touch the last move, as in `Qh4#0-1`.
+fn without_result(word: &str) -> &str {
+    let is_move = |rest: &&str| Description::of(undecorated(rest).0).is_some();
+    let endings = ["1-0", "0-1", "1/2-1/2", "½-½"].into_iter();
+    endings.filter_map(|result| word.strip_suffix(result)).find(is_move).unwrap_or(word)
 }
 
 fn is_separator(symbol: char) -> bool {

@@ -8,7 +8,7 @@ use crate::chess::{Move, Position};
 
 /// Names a node of one tree for as long as that tree lives. With another tree it means
 /// nothing, and may panic.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct NodeId(u32);
 
 impl NodeId {
@@ -24,8 +24,12 @@ pub struct Node {
     pub glyphs: Vec<Glyph>,
     /// What opens a variation, before its first move.
     pub introduction: Vec<String>,
+    /// Glyphs in front of a variation's first move, such as `$142` for "better is".
+    pub leading_glyphs: Vec<Glyph>,
     /// What is said after the move.
     pub comments: Vec<String>,
+    /// What is said once the variation that this move opens has closed.
+    pub epilogue: Vec<String>,
     parent: Option<NodeId>,
     first_child: Option<NodeId>,
     last_child: Option<NodeId>,
@@ -88,22 +92,51 @@ impl GameTree {
         }
     }
 
-    fn rearrange_siblings(&mut self, id: NodeId, rearrange: impl FnOnce(&mut Vec<NodeId>)) {
-        let Some(parent) = self[id].parent else { return };
-        let mut siblings: Vec<NodeId> = self.children(parent).collect();
-        rearrange(&mut siblings);
-        (self[parent].first_child, self[parent].last_child) = (None, None);
-        siblings.into_iter().for_each(|sibling| self.append(parent, sibling));
-    }
-
     /// Takes a move out, with all that follows it.
     pub(crate) fn remove(&mut self, id: NodeId) {
-        self.rearrange_siblings(id, |siblings| siblings.retain(|&sibling| sibling != id));
+        if let Some(parent) = self[id].parent {
+            self.retain_children(parent, |child| child != id);
+        }
+    }
+
+    /// What was said after a variation that goes is no part of it, and stays where it stood.
+    pub(crate) fn retain_children(&mut self, parent: NodeId, keep: impl Fn(NodeId) -> bool) {
+        let children: Vec<NodeId> = self.children(parent).collect();
+        (self[parent].first_child, self[parent].last_child) = (None, None);
+        for child in children {
+            if keep(child) {
+                self.append(parent, child);
+                continue;
+            }
+            let words = std::mem::take(&mut self[child].epilogue);
+            match self[parent].last_child {
+                Some(elder) if self[parent].first_child != Some(elder) => {
+                    self[elder].epilogue.extend(words)
+                }
+                elder => self[elder.unwrap_or(parent)].comments.extend(words),
+            }
+        }
+    }
+
+    /// Every node, each before what follows it, and a line before its alternatives.
+    pub(crate) fn in_order(&self) -> impl Iterator<Item = NodeId> {
+        let mut waiting = vec![NodeId::ROOT];
+        std::iter::from_fn(move || {
+            let id = waiting.pop()?;
+            let first_child = waiting.len();
+            waiting.extend(self.children(id));
+            waiting[first_child..].reverse();
+            Some(id)
+        })
     }
 
     /// Puts a move before the others that could be played in its place.
     pub(crate) fn promote(&mut self, id: NodeId) {
-        self.rearrange_siblings(id, |siblings| siblings.sort_by_key(|&sibling| sibling != id));
+        let Some(parent) = self[id].parent else { return };
+        let mut siblings: Vec<NodeId> = self.children(parent).collect();
+        siblings.sort_by_key(|&sibling| sibling != id);
+        (self[parent].first_child, self[parent].last_child) = (None, None);
+        siblings.into_iter().for_each(|sibling| self.append(parent, sibling));
     }
 
     /// The moves that lead to a node, itself included.

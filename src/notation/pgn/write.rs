@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{GameTree, NodeId, PgnGame};
+use super::{GameTree, Glyph, NodeId, PgnGame};
 use crate::chess::{Color, Position};
 use crate::notation::san;
 
@@ -12,7 +12,8 @@ const LINE_WIDTH: usize = 79;
 impl fmt::Display for PgnGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (name, value) in self.exported_tags() {
-            let value = value.replace('\\', "\\\\").replace('"', "\\\"").replace(['\n', '\r'], " ");
+            let value =
+                value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
             writeln!(f, "[{name} \"{value}\"]")?;
         }
         let mut text = MoveText { out: f, tree: &self.tree, column: LINE_WIDTH };
@@ -31,15 +32,14 @@ struct MoveText<'a, 'f> {
 
 impl MoveText<'_, '_> {
     fn word(&mut self, word: &str) -> fmt::Result {
-        let width = word.chars().count();
-        let (joint, column) = match self.column + 1 + width > LINE_WIDTH {
-            false => (" ", self.column + 1),
-            // At the very start of a line, these would be taken for a tag or an escape.
-            true if word.starts_with(['[', '%']) => ("\n ", 1),
-            true => ("\n", 0),
+        let width = |line: &str| line.chars().count();
+        let fits = self.column + 1 + word.lines().next().map_or(0, width) <= LINE_WIDTH;
+        self.column = match word.rsplit_once('\n') {
+            Some((_, last_line)) => width(last_line),
+            None if fits => self.column + 1 + width(word),
+            None => width(word),
         };
-        self.column = column + width;
-        write!(self.out, "{joint}{word}")
+        write!(self.out, "{}{word}", if fits { ' ' } else { '\n' })
     }
 
     /// The line that follows `parent`, with its variations.
@@ -51,12 +51,15 @@ impl MoveText<'_, '_> {
     ) -> fmt::Result {
         let tree = self.tree;
         while let Some(main) = tree.children(parent).next() {
-            needs_number = self.step(main, &position, needs_number)?;
+            needs_number =
+                self.step(main, &position, needs_number)? || !tree[main].epilogue.is_empty();
+            self.comments(&tree[main].epilogue)?;
             for alternative in tree.children(parent).skip(1) {
                 self.word("(")?;
                 let is_interrupted = self.step(alternative, &position, true)?;
                 self.line(alternative, tree[alternative].applied_to(&position), is_interrupted)?;
                 self.word(")")?;
+                self.comments(&tree[alternative].epilogue)?;
                 needs_number = true;
             }
             (parent, position) = (main, tree[main].applied_to(&position));
@@ -73,38 +76,47 @@ impl MoveText<'_, '_> {
     ) -> Result<bool, fmt::Error> {
         let node = &self.tree[id];
         self.comments(&node.introduction)?;
+        self.glyphs(&node.leading_glyphs)?;
         let text = node.mv().and_then(|mv| san(position, mv)).unwrap_or_else(|| "--".to_owned());
         self.word(&match position.side_to_move() {
             Color::White => format!("{}. {text}", position.fullmove_number()),
             Color::Black if needs_number => format!("{}... {text}", position.fullmove_number()),
             Color::Black => text,
         })?;
-        node.glyphs.iter().try_for_each(|glyph| self.word(&format!("${}", glyph.0)))?;
+        self.glyphs(&node.glyphs)?;
         self.comments(&node.comments).map(|()| !node.comments.is_empty())
     }
 
+    fn glyphs(&mut self, glyphs: &[Glyph]) -> fmt::Result {
+        glyphs.iter().try_for_each(|glyph| self.word(&format!("${}", glyph.0)))
+    }
+
+    /// A comment is never wrapped, since its line breaks are its author's.
     fn comments(&mut self, comments: &[String]) -> fmt::Result {
         for comment in comments {
-            // The format has no way to escape a closing brace.
-            let (text, mut unit) = (comment.replace('}', ")"), "{".to_owned());
-            for word in text.split(is_blank).filter(|word| !word.is_empty()).chain(["}"]) {
-                // A brace stays with its neighbour, and a command such as [%clk 0:01:30] stays whole.
-                let fits = unit.len() + 1 + word.len() < LINE_WIDTH;
-                if fits
-                    && (word == "}" || unit == "{" || unit.contains("[%") && !unit.contains(']'))
-                {
-                    unit = unit + " " + word;
-                } else {
-                    self.word(&std::mem::replace(&mut unit, word.to_owned()))?;
+            let clean = comment.replace(is_no_text, " ");
+            let lines: Vec<&str> = clean.trim().lines().map(str::trim_end).collect();
+            if comment.contains('}') {
+                // Only a comment that runs to the end of its line can hold a closing brace.
+                for line in lines {
+                    self.word(format!("; {}", line.trim_start()).trim_end())?;
+                    self.column = LINE_WIDTH;
                 }
+            } else {
+                // At the start of a line, this would be taken for the next game.
+                let text = lines.join("\n").replace("\n[Event \"", "\n [Event \"");
+                self.word(&if text.is_empty() {
+                    "{ }".to_owned()
+                } else {
+                    format!("{{ {text} }}")
+                })?;
             }
-            self.word(&unit)?;
         }
         Ok(())
     }
 }
 
-/// Control characters and byte-order marks are no text, and a reader drops them at a line's ends.
-fn is_blank(symbol: char) -> bool {
-    symbol.is_whitespace() || symbol.is_control() || symbol == '\u{FEFF}'
+/// A reader would not give these back.
+fn is_no_text(symbol: char) -> bool {
+    symbol.is_control() && !matches!(symbol, '\n' | '\t') || symbol == '\u{FEFF}'
 }

@@ -9,7 +9,7 @@ use crate::engine::{Engine, Limits, Signals};
 use crate::notation::pgn::PgnGame;
 
 /// A game's stretches are followed by the game itself, which closes them.
-enum Piece<T, Unread> {
+enum Part<T, Unread> {
     Moves(T),
     End(Box<Result<PgnGame, Unread>>),
 }
@@ -20,6 +20,7 @@ pub struct Batch<'a> {
     pub signals: &'a Signals,
     /// The player whose mistakes are to be made into puzzles.
     pub student: Option<&'a str>,
+    pub has_variations: bool,
     pub on_move: &'a (dyn Fn() + Sync),
 }
 
@@ -30,26 +31,27 @@ impl Batch<'_> {
         games: impl Iterator<Item = Result<PgnGame, Unread>>,
         mut deliver: impl FnMut(Result<Review, Unread>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let Batch { engines, limits, signals, student, on_move } = self;
-        let pieces = games.flat_map(|game| {
-            let stretches = game.as_ref().map_or(Vec::new(), |game| {
-                Stretch::all_of(game, student.and_then(|name| game.color_of(name)))
-            });
-            stretches.into_iter().map(Piece::Moves).chain([Piece::End(Box::new(game))])
+        let Batch { engines, limits, signals, student, has_variations, on_move } = self;
+        let cut = if has_variations { Stretch::of_all_lines } else { Stretch::of_main_line };
+        let parts = games.flat_map(|game| {
+            let stretches = game
+                .as_ref()
+                .map_or(Vec::new(), |game| cut(game, student.and_then(|name| game.color_of(name))));
+            stretches.into_iter().map(Part::Moves).chain([Part::End(Box::new(game))])
         });
-        let review = |engine: &mut Engine, piece| match piece {
-            Piece::Moves(stretch) => {
-                Piece::Moves(Reviewer { engine, limits, signals }.review(stretch, on_move))
+        let review = |engine: &mut Engine, part| match part {
+            Part::Moves(stretch) => {
+                Part::Moves(Reviewer { engine, limits, signals }.review(stretch, on_move))
             }
-            Piece::End(game) => Piece::End(game),
+            Part::End(game) => Part::End(game),
         };
         let mut plies = Vec::new();
-        map_in_order(engines, pieces, review, |piece| match piece {
-            Piece::Moves(reviewed) => {
+        map_in_order(engines, parts, review, |part| match part {
+            Part::Moves(reviewed) => {
                 plies.extend(reviewed);
                 Ok(())
             }
-            Piece::End(game) => {
+            Part::End(game) => {
                 deliver(game.map(|game| Review::new(game, std::mem::take(&mut plies))))
             }
         })

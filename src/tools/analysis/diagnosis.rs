@@ -23,7 +23,7 @@ const MOVE_AND_REPLY: usize = 2;
 /// A fall of this many times the material has another cause, which is looked for first.
 const DWARFING_FACTOR: i32 = 4;
 /// A mate that takes longer than this is not what a person sees go wrong.
-const LONGEST_PLAIN_MATE: i32 = 5;
+pub(super) const LONGEST_PLAIN_MATE: i32 = 5;
 
 /// A move beside the best one. Both lines start in `position`, and are [`settled`].
 pub(super) struct Case<'a> {

@@ -1,8 +1,11 @@
 //! The kinds of mistake, as a player would train against them.
 
-use super::{Motif, Reason};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+use super::{Mark, Motif, Reason};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Habit {
     HangingPieces,
     AllowedForks,
@@ -86,9 +89,10 @@ impl Habit {
 }
 
 /// What a summary needs to know of a reviewed move.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub loss: f64,
+    pub mark: Option<Mark>,
     pub habit: Option<Habit>,
 }
 
@@ -96,6 +100,7 @@ impl super::ReviewedMove {
     pub(crate) fn finding(&self) -> Finding {
         Finding {
             loss: self.loss,
+            mark: self.criticism.as_ref().map(|criticism| criticism.mark),
             habit: self.criticism.as_ref().map(|criticism| Habit::of(&criticism.reason)),
         }
     }

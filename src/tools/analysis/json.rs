@@ -143,6 +143,16 @@ pub struct ReviewJson<'a> {
     fen: String,
     tags: BTreeMap<&'a str, &'a str>,
     moves: Vec<MoveJson>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    variations: Vec<SideMoveJson>,
+}
+
+#[derive(Serialize)]
+struct SideMoveJson {
+    /// The moves that lead to it.
+    after: String,
+    #[serde(flatten)]
+    step: MoveJson,
 }
 
 impl ReviewJson<'_> {
@@ -168,6 +178,12 @@ impl ReviewJson<'_> {
             eco: review.opening.map(|opening| opening.eco),
             fen: game.start.fen(),
             tags: game.tags.iter().collect(),
+            variations: (review.variations.iter())
+                .map(|&(id, ref step)| SideMoveJson {
+                    after: review.line_before(id),
+                    step: MoveJson::new(game.tree.path_to(id).len(), step, &game.tree[id]),
+                })
+                .collect(),
             moves: steps
                 .filter_map(|((ply, step), id)| {
                     Some(MoveJson::new(ply, step.as_ref()?, &game.tree[id]))

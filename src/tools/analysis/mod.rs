@@ -14,7 +14,7 @@
 //! ```
 
 pub(crate) mod accuracy;
-pub(crate) mod annotate;
+mod annotate;
 pub(crate) mod batch;
 mod diagnosis;
 pub(crate) mod habit;
@@ -22,6 +22,7 @@ mod idea;
 pub(crate) mod json;
 mod material;
 mod motifs;
+pub(crate) mod notes;
 mod parallel;
 pub(crate) mod puzzles;
 mod reason;
@@ -34,10 +35,13 @@ pub(crate) mod summary;
 mod tactic;
 
 #[cfg(test)]
+mod note_tests;
+#[cfg(test)]
 mod tests;
 
 pub use idea::Idea;
 pub use material::Material;
+pub use notes::without_notes;
 pub use reason::{Outlook, Reason};
 pub use review::{Criticism, Mark, Praise, Review, ReviewedMove};
 pub use standing::Standing;

@@ -10,6 +10,8 @@ use crate::notation::pgn::{NodeId, PgnGame};
 
 /// What every other move must lose, as a share of a point.
 const MARGIN: f64 = 0.12;
+/// The expectations between which a game is still open. Below, it is lost, and above, won.
+const OPEN: [f64; 2] = [0.38, 0.62];
 /// Of the solver's.
 const MAX_MOVES: usize = 3;
 
@@ -19,10 +21,17 @@ pub struct Puzzle {
     solution: Vec<Move>,
 }
 
+/// How many of the results from a loss upwards an expectation is beyond.
+fn result_of(expectation: f64) -> usize {
+    OPEN.iter().filter(|&&edge| expectation > edge).count()
+}
+
 impl Reviewer<'_> {
-    /// The puzzle that `mistake` failed, if its position has one answer.
-    pub(super) fn puzzle(&mut self, game: &Game, mistake: Move) -> Option<Puzzle> {
+    /// The puzzle that `mistake` failed, if its position has one answer, which saves or wins a game that
+    /// neither the mistake nor any other move does.
+    pub(super) fn puzzle(&mut self, game: &Game, mistake: &ReviewedMove) -> Option<Puzzle> {
         let (mut game, mut solution, mut reply) = (game.clone(), Vec::new(), None);
+        let mistakes_worth = 1.0 - expectation(mistake.criticism.as_ref()?.refutation.evaluation);
         let limits = self.limits.deepened().deepened();
         for _ in 0..MAX_MOVES {
             let best = self.search(&game, &limits).best().clone();
@@ -32,9 +41,15 @@ impl Reviewer<'_> {
                 (best.evaluation, rival.evaluation),
                 (Evaluation::Mate(1..), Evaluation::Centipawns(_))
             );
-            if worth - rivals_worth < MARGIN && !(is_only_mate && reply.is_some())
-                || Outlook::of(worth) == Outlook::Lost
-            {
+            let is_only_way = worth - rivals_worth >= MARGIN;
+            let changes_result = result_of(worth) > result_of(rivals_worth.max(mistakes_worth))
+                && Outlook::of(worth) >= Outlook::Equal;
+            let is_fit = if reply.is_none() {
+                is_only_way && changes_result
+            } else {
+                is_only_way || is_only_mate
+            };
+            if !is_fit {
                 break;
             }
             solution.extend(reply.into_iter().chain([best.moves[0]]));
@@ -42,7 +57,7 @@ impl Reviewer<'_> {
             game.play(own).and_then(|()| game.play(answer)).ok()?;
             reply = Some(answer);
         }
-        solution.first().is_some_and(|&first| first != mistake).then_some(Puzzle { solution })
+        solution.first().is_some_and(|&first| first != mistake.mv).then_some(Puzzle { solution })
     }
 }
 

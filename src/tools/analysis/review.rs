@@ -1,16 +1,20 @@
 //! The findings of a review, as typed values. PGN, JSON and the report only print them.
 
 use super::accuracy::Accuracy;
+use super::habit::Finding;
 use super::puzzles::Puzzle;
 use super::{Reason, Standing, Tactic};
 use crate::book::OpeningName;
 use crate::chess::{Color, Move, Position};
 use crate::engine::Line;
-use crate::notation::pgn::{Glyph, PgnGame};
-use crate::notation::san;
+use crate::notation::pgn::{Glyph, NodeId, PgnGame};
+use crate::notation::{numbered_line, san};
 
 /// How bad a move is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize,
+)]
+#[serde(rename_all = "snake_case")]
 pub enum Mark {
     /// `?!`
     Inaccuracy,
@@ -41,7 +45,7 @@ impl Mark {
         ["Inaccuracy", "Mistake", "Blunder"][self as usize]
     }
 
-    pub(super) fn glyph(self) -> Glyph {
+    pub(crate) fn glyph(self) -> Glyph {
         Glyph([6, 2, 4][self as usize])
     }
 }
@@ -112,6 +116,8 @@ pub struct Review {
     pub(crate) opening: Option<OpeningName>,
     /// One for each move of the main line. A null move has no review.
     pub(crate) plies: Vec<Option<ReviewedMove>>,
+    /// The moves of the side lines, if they were asked for.
+    pub(crate) variations: Vec<(NodeId, ReviewedMove)>,
 }
 
 impl ReviewedMove {
@@ -144,13 +150,18 @@ impl Criticism {
 }
 
 impl Review {
-    pub(crate) fn new(game: PgnGame, mut plies: Vec<Option<ReviewedMove>>) -> Review {
+    /// The main line's moves come first.
+    pub(crate) fn new(game: PgnGame, reviewed: Vec<(NodeId, Option<ReviewedMove>)>) -> Review {
+        let mut reviewed = reviewed.into_iter();
+        let main_line = reviewed.by_ref().take(game.tree.main_line().count());
+        let mut plies: Vec<_> = main_line.map(|(_, step)| step).collect();
+        let variations = reviewed.filter_map(|(id, step)| Some((id, step?))).collect();
         let named = OpeningName::last_in(&game.to_game());
         let in_book = plies.iter_mut().take(named.map_or(0, |(plies, _)| plies)).flatten();
         for step in in_book.filter(|step| step.criticism.is_none()) {
             (step.is_book, step.praise) = (true, None);
         }
-        Review { opening: named.map(|(_, name)| name), game, plies }
+        Review { opening: named.map(|(_, name)| name), game, plies, variations }
     }
 
     /// The game as it was given.
@@ -161,6 +172,19 @@ impl Review {
     /// The moves of the main line, without any null moves.
     pub fn moves(&self) -> impl Iterator<Item = &ReviewedMove> {
         self.plies.iter().flatten()
+    }
+
+    /// One for each ply of the main line.
+    pub(crate) fn findings(&self) -> Vec<Option<Finding>> {
+        self.plies.iter().map(|step| step.as_ref().map(ReviewedMove::finding)).collect()
+    }
+
+    /// The moves that lead to a node's own, as text.
+    pub(super) fn line_before(&self, id: NodeId) -> String {
+        let path = self.game.tree.path_to(id);
+        let moves: Vec<Move> =
+            path.iter().map_while(|&id| self.game.tree[id].mv()).take(path.len() - 1).collect();
+        numbered_line(&self.game.start, &moves)
     }
 
     fn moves_of(&self, color: Color) -> impl Iterator<Item = &ReviewedMove> {

@@ -1,12 +1,15 @@
 //! The searches of a review: each move beside the best one in the same position.
 
-use super::diagnosis::{Case, outlook, settled};
+use std::collections::VecDeque;
+
+use super::diagnosis::{Case, LONGEST_PLAIN_MATE, outlook, settled};
 use super::material::Ledger;
+use super::notes::without_notes;
 use super::standing::expectation;
 use super::{Criticism, Mark, Outlook, Praise, Review, ReviewedMove, Standing, after_pass};
-use crate::chess::{Color, Game, Move, PieceKind, exchange_value};
+use crate::chess::{Color, Game, Move, Outcome, PieceKind, Setup, exchange_value};
 use crate::engine::{Chances, Engine, Evaluation, Limits, Line, Report, Signals};
-use crate::notation::pgn::PgnGame;
+use crate::notation::pgn::{GameTree, NodeId, PgnGame};
 
 /// What each position gets, unless the user chooses.
 pub const REVIEW_NODES: u64 = 60_000;
@@ -20,27 +23,73 @@ const ONLY_MOVE_MARGIN: f64 = 0.15;
 /// A sacrifice is praised only if it loses less than this.
 const SOUND_LOSS: f64 = 0.02;
 
-/// Some plies of a main line, with as much of the game before them as the rules remember.
+/// Some plies of one line, with as much of the game before them as the rules remember.
 pub struct Stretch {
     before: Game,
     /// A null move is absent.
-    moves: Vec<Option<Move>>,
+    moves: Vec<(NodeId, Option<Move>)>,
     /// The side whose mistakes are to be made into puzzles.
     student: Option<Color>,
 }
 
 impl Stretch {
-    pub fn all_of(game: &PgnGame, student: Option<Color>) -> Vec<Stretch> {
-        let moves: Vec<_> = game.tree.main_line().map(|id| game.tree[id].mv()).collect();
-        let mut so_far = Game::new(game.start.clone());
-        let cut = |moves: &[Option<Move>]| {
+    pub fn of_main_line(game: &PgnGame, student: Option<Color>) -> Vec<Stretch> {
+        let (tree, start) = (&game.tree, Game::new(game.start.clone()));
+        let stretches = Stretch::of_line(tree, tree.main_line(), start, |_, _| {});
+        stretches.into_iter().map(|stretch| Stretch { student, ..stretch }).collect()
+    }
+
+    /// The main line, and then the user's variations at any depth.
+    pub fn of_all_lines(game: &PgnGame, student: Option<Color>) -> Vec<Stretch> {
+        let (tree, start) = (&without_notes(game).tree, Game::new(game.start.clone()));
+        let mut waiting =
+            VecDeque::from_iter(tree.children(NodeId::ROOT).next().map(|first| (first, start)));
+        let mut all = Stretch::of_main_line(game, student);
+        while let Some((first, before)) = waiting.pop_front() {
+            let is_main_line = tree.main_line().next() == Some(first);
+            let stretches = Stretch::of_line(tree, tree.line_from(first), before, |id, before| {
+                // A variation's own first move has its alternatives in the line that it branches from.
+                let parent = tree[id].parent().filter(|_| id != first || is_main_line);
+                let others = parent.into_iter().flat_map(|parent| tree.children(parent).skip(1));
+                waiting.extend(others.map(|other| (other, before.latest_part())));
+            });
+            all.extend(stretches.into_iter().filter(|_| !is_main_line));
+        }
+        all
+    }
+
+    /// `visit` sees each node with the game before its move.
+    fn of_line(
+        tree: &GameTree,
+        line: impl Iterator<Item = NodeId>,
+        mut so_far: Game,
+        mut visit: impl FnMut(NodeId, &Game),
+    ) -> Vec<Stretch> {
+        let moves: Vec<_> = line.map(|id| (id, tree[id].mv())).collect();
+        let cut = |moves: &[(NodeId, Option<Move>)]| {
             so_far = so_far.latest_part();
             let before = so_far.clone();
-            moves.iter().for_each(|&mv| so_far.play_or_pass(mv));
-            Stretch { before, moves: moves.to_vec(), student }
+            for &(id, mv) in moves {
+                visit(id, &so_far);
+                so_far.play_or_pass(mv);
+            }
+            Stretch { before, moves: moves.to_vec(), student: None }
         };
         moves.chunks(STRETCH).map(cut).collect()
     }
+}
+
+/// After a draw that nobody claimed, every line would score as one. So the moves are judged as the
+/// players went on, with the count of the fifty moves begun again.
+fn as_played_on(game: &Game) -> Game {
+    let position = game.position();
+    let mut setup = Setup::from(position);
+    match game.outcome() {
+        Some(Outcome::FiftyMoves) => setup.halfmove_clock = 0,
+        Some(Outcome::Repetition) => {}
+        _ => return game.clone(),
+    }
+    Game::new(setup.into_position().unwrap_or_else(|_| position.clone()))
 }
 
 impl Review {
@@ -68,7 +117,7 @@ pub struct Reviewer<'a> {
 impl Reviewer<'_> {
     /// `on_move` is called as each move is done.
     pub fn review_game(&mut self, game: PgnGame, mut on_move: impl FnMut()) -> Review {
-        let stretches = Stretch::all_of(&game, None).into_iter();
+        let stretches = Stretch::of_main_line(&game, None).into_iter();
         let plies = stretches.flat_map(|stretch| self.review(stretch, &mut on_move)).collect();
         Review::new(game, plies)
     }
@@ -78,23 +127,27 @@ impl Reviewer<'_> {
         &mut self,
         stretch: Stretch,
         mut on_move: impl FnMut(),
-    ) -> Vec<Option<ReviewedMove>> {
+    ) -> Vec<(NodeId, Option<ReviewedMove>)> {
         self.engine.new_game();
         let (mut so_far, mut games, mut reviewed) = (stretch.before, Vec::new(), Vec::new());
-        for mv in stretch.moves.into_iter().take_while(|_| !self.signals.is_stopped()) {
-            reviewed.push(mv.map(|mv| self.review_move(&so_far, mv)));
-            games.push(so_far.clone());
+        for (id, mv) in stretch.moves.into_iter().take_while(|_| !self.signals.is_stopped()) {
+            let (game, position) = (as_played_on(&so_far), so_far.position().clone());
+            reviewed
+                .push((id, mv.map(|mv| ReviewedMove { position, ..self.review_move(&game, mv) })));
+            games.push(game);
             on_move();
             so_far.play_or_pass(mv);
         }
         // Puzzles come last, so that their searches leave no trace in the review.
-        for (step, game) in
-            reviewed.iter_mut().zip(&games).filter_map(|(step, game)| Some((step.as_mut()?, game)))
+        for (step, game) in reviewed
+            .iter_mut()
+            .zip(&games)
+            .filter_map(|((_, step), game)| Some((step.as_mut()?, game)))
         {
             if stretch.student == Some(step.position.side_to_move())
                 && Mark::for_loss(step.loss) >= Some(Mark::Mistake)
             {
-                step.puzzle = self.puzzle(game, step.mv);
+                step.puzzle = self.puzzle(game, step);
             }
         }
         reviewed
@@ -153,7 +206,13 @@ impl Reviewer<'_> {
         game: &Game,
         Comparison { best, played, loss, depth }: &Comparison,
     ) -> Option<Criticism> {
-        let mark = Mark::for_loss(*loss)?;
+        let mark = match (played.evaluation, Mark::for_loss(*loss)?) {
+            // To walk into a quick mate is a blunder, or else nothing in a game that was lost anyway.
+            (Evaluation::Mate(moves), mark) if (-LONGEST_PLAIN_MATE..0).contains(&moves) => {
+                (mark > Mark::Inaccuracy).then_some(Mark::Blunder)?
+            }
+            (_, mark) => mark,
+        };
         let [best, played] = &[best, played].map(|line| settled(game.position(), line));
         let last_capture = game.last_capture().zip(game.moves().last().map(|last| last.to()));
         let case = Case { position: game.position(), played, best, last_capture };

@@ -140,7 +140,7 @@ impl Ledger {
             .map(|opening| format!("{} as {color}", opening.family()));
         let steps = game.main_line_steps().zip(game.seconds_spent()).zip(findings).zip(1..);
         for ((((position, id), seconds), finding), ply) in steps {
-            let Some((mv, Finding { loss, habit })) =
+            let Some((mv, Finding { loss, habit, .. })) =
                 game.tree[id].mv().zip(finding).filter(|_| position.side_to_move() == color)
             else {
                 continue;

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 use serde_json::json;
 
+use super::encoding::{EncodingFlag, warn_of_latin_1};
 use super::search_flags::SearchFlags;
 use super::{arguments, note};
 use crate::book::OpeningName;
@@ -50,6 +51,8 @@ pub struct Arguments {
     explain: bool,
     #[command(flatten)]
     flags: SearchFlags,
+    #[command(flatten)]
+    encoding: EncodingFlag,
 }
 
 /// Where in the input a position stood.
@@ -87,7 +90,8 @@ impl Arguments {
     fn analyse_input(&self, engine: &mut Engine) -> anyhow::Result<bool> {
         files::check_outputs([], [&"-".into()])?;
         let (mut lines, mut skipped) = (0, 0);
-        for record in epd::records(Path::new("-"))? {
+        for record in epd::records(Path::new("-"), self.encoding.named)? {
+            record.iter().for_each(warn_of_latin_1);
             lines += 1;
             let (line, id, game) = match record {
                 Ok((line, epd)) => {

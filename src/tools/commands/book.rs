@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use serde::Serialize;
 
+use super::encoding::EncodingFlag;
 use super::progress::Progress;
 use super::{arguments, note};
 use crate::book::{Book, BookBuilder, OpeningName, Selection, game_key};
@@ -57,6 +58,8 @@ pub struct Build {
     /// Give every move the weight 1, whatever came of it
     #[arg(long)]
     equal_weights: bool,
+    #[command(flatten)]
+    encoding: EncodingFlag,
 }
 
 fn color(text: &str) -> Result<Color, &'static str> {
@@ -132,7 +135,9 @@ impl Build {
             let (mut builder, progress) =
                 (BookBuilder::new(self.selection()), Progress::new(None, "games"));
             for path in &self.games {
-                for game in PgnReader::open(path)?.warning(|warning| progress.warn(warning)) {
+                for game in PgnReader::open_as(path, self.encoding.named)?
+                    .warning(|warning| progress.warn(warning))
+                {
                     match &game {
                         Ok(game) => builder.add_game(game),
                         Err(error) => progress.warn(error),

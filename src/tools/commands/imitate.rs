@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 
+use super::encoding::EncodingFlag;
 use super::progress::Progress;
 use super::source;
 use crate::notation::pgn::PgnReader;
@@ -29,6 +30,8 @@ pub struct Arguments {
     /// Write the games that were held out to this PGN file
     #[arg(long, value_name = "FILE")]
     held_out: Option<PathBuf>,
+    #[command(flatten)]
+    encoding: EncodingFlag,
 }
 
 impl Arguments {
@@ -38,7 +41,9 @@ impl Arguments {
         let (mut imitation, mut held_out) = (Imitation::new()?, String::new());
         let (progress, mut skipped) = (Progress::new(None, "games"), 0);
         for path in &self.games {
-            for game in PgnReader::open(path)?.warning(|warning| progress.warn(warning)) {
+            for game in PgnReader::open_as(path, self.encoding.named)?
+                .warning(|warning| progress.warn(warning))
+            {
                 match &game {
                     Ok(game) if imitation.add_game(game) => held_out += &format!("{game}\n"),
                     Ok(_) => {}

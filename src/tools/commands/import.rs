@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 
+use super::encoding::EncodingFlag;
 use super::note;
 use super::progress::Progress;
 use crate::eval::classical;
@@ -26,6 +27,8 @@ pub struct Arguments {
     /// The classical evaluation played the imported games
     #[arg(long, requires = "import", conflicts_with = "network")]
     classical: bool,
+    #[command(flatten)]
+    encoding: EncodingFlag,
 }
 
 #[derive(Default)]
@@ -65,7 +68,9 @@ impl Arguments {
         let ((teacher, model), output) = (self.teacher()?, DataWriter::append_to(target)?);
         let (mut tally, progress) = (ImportCounts::default(), Progress::new(None, "games"));
         for path in &self.import {
-            for game in PgnReader::open(path)?.warning(|warning| progress.warn(warning)) {
+            for game in PgnReader::open_as(path, self.encoding.named)?
+                .warning(|warning| progress.warn(warning))
+            {
                 match game.map(|game| records_of(&game, teacher, &model)) {
                     Ok(records) if records.is_empty() => tally.useless += 1,
                     Ok(records) => {

@@ -4,6 +4,7 @@ mod analyse;
 mod book;
 mod data;
 mod datagen;
+mod encoding;
 mod imitate;
 mod import;
 mod interrupt;

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 
+use super::encoding::EncodingFlag;
 use super::note;
 use crate::tools::web;
 
@@ -24,6 +25,8 @@ pub struct Arguments {
     /// Keep the games here, and not in this system's folder for data
     #[arg(long, value_name = "FOLDER")]
     library: Option<PathBuf>,
+    #[command(flatten)]
+    encoding: EncodingFlag,
 }
 
 impl Arguments {
@@ -41,6 +44,6 @@ impl Arguments {
         if !self.no_open && open::that_detached(&address).is_err() {
             note("No browser could be opened, so open that address yourself.");
         }
-        Ok(web::serve(listener, library)?)
+        Ok(web::serve(listener, library, self.encoding.named)?)
     }
 }

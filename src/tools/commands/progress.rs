@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::note;
 
@@ -43,14 +43,23 @@ impl Progress {
             && last.elapsed() >= LOG_INTERVAL
         {
             *last = Instant::now();
-            note(format_args!(
-                "{} {} after {} s  {message}",
-                self.bar.position(),
-                self.unit,
-                self.bar.elapsed().as_secs()
-            ));
+            let (done, unit, seconds) =
+                (self.bar.position(), self.unit, self.bar.elapsed().as_secs());
+            let rest = self.bar.length().map_or(format!("{unit} after {seconds} s"), |total| {
+                format!(
+                    "of {total} {unit} after {seconds} s, {} left",
+                    HumanDuration(self.bar.eta())
+                )
+            });
+            note(format_args!("{done} {rest}  {message}"));
         }
         self.bar.set_message(message);
+    }
+
+    /// So much was done by an earlier run, which says nothing of the time that is left.
+    pub fn resume_at(&self, done: u64) {
+        self.bar.set_position(done);
+        self.bar.reset_eta();
     }
 
     /// Writes a result to standard output, without the bar running into it.

@@ -7,6 +7,7 @@ use std::time::Duration;
 use anyhow::ensure;
 use serde_json::json;
 
+use super::encoding::{EncodingFlag, warn_of_latin_1};
 use super::note;
 use super::progress::Progress;
 use super::search_flags::SearchFlags;
@@ -30,6 +31,8 @@ pub struct Arguments {
     file: PathBuf,
     #[command(flatten)]
     flags: SearchFlags,
+    #[command(flatten)]
+    encoding: EncodingFlag,
 }
 
 impl Arguments {
@@ -73,7 +76,8 @@ impl Arguments {
     /// The problems with their line numbers, and how many lines were skipped.
     fn read_problems(&self) -> io::Result<(Vec<(usize, Problem)>, usize)> {
         let (mut problems, mut skipped) = (Vec::new(), 0);
-        for record in epd::records(&self.file)? {
+        for record in epd::records(&self.file, self.encoding.named)? {
+            record.iter().for_each(warn_of_latin_1);
             let problem = record.map_err(|error| error.to_string()).and_then(|(line, record)| {
                 let place = |cause| format!("{}, line {line}: {cause}", self.file.display());
                 Ok((line, Problem::from_epd(&record).map_err(place)?))

@@ -46,6 +46,11 @@ pub(super) fn is_standard_output(path: &Path) -> bool {
     ordinary_file(path).is_some_and(|file| Some(file) == redirection(Handle::stdout()))
 }
 
+/// Whether it is a file of its own or a free name, and not a pipe, a device or standard output.
+pub fn is_ordinary_output(path: &Path) -> bool {
+    !is_standard_output(path) && (path.is_file() || !path.exists())
+}
+
 /// The identity of an output, once it has proved writable.
 fn writable(path: &Path) -> io::Result<Option<Identity>> {
     let names_folder =

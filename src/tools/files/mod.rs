@@ -4,7 +4,7 @@ mod identity;
 mod json;
 mod output;
 
-pub use identity::check_outputs;
+pub use identity::{check_outputs, is_ordinary_output};
 pub use json::{read_json, write_json};
 pub use output::{AtomicFile, Lock, discard_drafts, has_abandoned_draft, open_to_lock, replace};
 

@@ -81,7 +81,7 @@ impl<'a> Player<'a> {
         threads::spawn(move || {
             commands.iter().try_for_each(|text| input.write_all(text.as_bytes()))
         })?;
-        let mut lines = Lines::of_messages(BufReader::new(output)).map_while(Result::ok);
+        let mut lines = Lines::new(BufReader::new(output)).map_while(Result::ok);
         threads::spawn(move || {
             lines.try_for_each(|line| replies.send((Instant::now(), line.text)))
         })?;

@@ -197,7 +197,7 @@ impl Imitation {
              pub const WEIGHTS: &[(&str, f32, f32)] = &[\n"
         );
         for ((name, low), high) in feature_names().zip(low).zip(high) {
-            let _ = writeln!(text, "    ({:<44}{low:>5.2}, {high:>5.2}),", format!("{name:?},"));
+            let _ = writeln!(text, "    ({:<52}{low:>6.2},{high:>6.2}),", format!("{name:?},"));
         }
         text + "];\n"
     }

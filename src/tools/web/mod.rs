@@ -30,6 +30,8 @@ use refusal::{Refusal, bad_request};
 use streaming::Slots;
 use study::reviews::RecentReviews;
 
+use crate::tools::files::Encoding;
+
 /// How long a request may go without sending more of its body.
 const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -38,6 +40,8 @@ struct App {
     library: Library,
     slots: Slots,
     reviews: RecentReviews,
+    /// Of the files that are imported, if the user has named it.
+    encoding: Option<Encoding>,
 }
 
 impl App {
@@ -46,13 +50,18 @@ impl App {
             library: Library::new(library),
             slots: Slots::default(),
             reviews: RecentReviews::default(),
+            encoding: None,
         }
     }
 }
 
 /// Serves until the process ends.
-pub fn serve(listener: TcpListener, library: PathBuf) -> io::Result<()> {
-    serve_routes(listener, routes::router(App::new(library)), PATIENCE)
+pub fn serve(
+    listener: TcpListener,
+    library: PathBuf,
+    encoding: Option<Encoding>,
+) -> io::Result<()> {
+    serve_routes(listener, routes::router(App { encoding, ..App::new(library) }), PATIENCE)
 }
 
 fn serve_routes(listener: TcpListener, router: Router, patience: Duration) -> io::Result<()> {

@@ -23,7 +23,7 @@ type Route = MethodRouter<Arc<App>>;
 
 pub fn router(app: App) -> Router {
     let import = async |State(app): State<Arc<App>>, body: Bytes| {
-        off_thread(move || import::import(&app.library, &body).map(Json)).await
+        off_thread(move || import::import(&app.library, &body, app.encoding).map(Json)).await
     };
     Router::new()
         .route("/api/study/open", plain(study::open))

@@ -48,7 +48,10 @@ impl<'a> Tab<'a> {
     }
 
     pub fn import(app: &'a App, pgn: &str) -> Tab<'a> {
-        Tab::open(app, &json!(import::import(&app.library, pgn.as_bytes()).unwrap())["firstId"])
+        Tab::open(
+            app,
+            &json!(import::import(&app.library, pgn.as_bytes(), None).unwrap())["firstId"],
+        )
     }
 
     pub fn try_edit(&mut self, edit: Value) -> Result<(), Refusal> {

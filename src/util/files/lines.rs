@@ -1,23 +1,57 @@
 //! The lines of a text, ended by LF, CRLF or CR. An overlong one is never held in memory.
 
-use std::borrow::Cow;
+use std::ffi::OsString;
 use std::io::{self, BufRead};
-
-use super::text::decode_message;
 
 /// No line of any input may be longer than this many bytes.
 pub const MAX_LINE: usize = 1 << 20;
 
+/// What to say, once, of a file that has such a line.
+pub const LATIN_1_NOTICE: &str = "some letters are not UTF-8, and are read as Latin-1; \
+    if names come out wrong, give the file's own encoding with --encoding";
+
 /// One line of input.
+#[derive(Default)]
 pub struct TextLine {
-    /// Without its ending, and cut short if it is too long.
+    /// Without its ending, and cut short if it is too long. A control character becomes a space, so
+    /// that no file can give orders to a terminal.
     pub text: String,
     pub is_too_long: bool,
+    /// The line as it came, if it is not UTF-8.
+    pub foreign_bytes: Option<Vec<u8>>,
+}
+
+impl TextLine {
+    /// The text that ends the line, as the system would read it in a path.
+    pub fn as_path(&self, tail: &str) -> OsString {
+        let head = self.text.trim_end().strip_suffix(tail).filter(|head| head.is_ascii());
+        match self.foreign_bytes.as_ref().zip(head) {
+            Some((bytes, head)) => system_text(bytes[head.len()..].trim_ascii_end()),
+            None => tail.into(),
+        }
+    }
+}
+
+#[cfg(unix)]
+fn system_text(bytes: &[u8]) -> OsString {
+    std::os::unix::ffi::OsStringExt::from_vec(bytes.to_vec())
+}
+
+/// A Windows program that does not send UTF-8 sends the system's code page.
+#[cfg(windows)]
+#[expect(unsafe_code)]
+fn system_text(bytes: &[u8]) -> OsString {
+    use windows_sys::Win32::Globalization::{CP_ACP, MultiByteToWideChar};
+    let (mut wide, length) = (vec![0; bytes.len()], bytes.len() as i32);
+    // SAFETY: both buffers have the length that is given, which `MAX_LINE` keeps small.
+    let written = unsafe {
+        MultiByteToWideChar(CP_ACP, 0, bytes.as_ptr(), length, wide.as_mut_ptr(), length)
+    };
+    std::os::windows::ffi::OsStringExt::from_wide(&wide[..written as usize])
 }
 
 pub struct Lines<R> {
     source: R,
-    decode: fn(&[u8]) -> Cow<'_, str>,
     bytes: Vec<u8>,
     after_return: bool,
     /// An error ends the lines, since it would only come again.
@@ -25,20 +59,8 @@ pub struct Lines<R> {
 }
 
 impl<R: BufRead> Lines<R> {
-    /// The source gives UTF-8.
     pub fn new(source: R) -> Lines<R> {
-        Lines {
-            source,
-            decode: String::from_utf8_lossy,
-            bytes: Vec::new(),
-            after_return: false,
-            has_failed: false,
-        }
-    }
-
-    /// The source is another program, which gives a message to a line in whatever encoding.
-    pub fn of_messages(source: R) -> Lines<R> {
-        Lines { decode: decode_message, ..Lines::new(source) }
+        Lines { source, bytes: Vec::new(), after_return: false, has_failed: false }
     }
 
     /// Whether there was another line.
@@ -68,11 +90,21 @@ impl<R: BufRead> Lines<R> {
     }
 
     fn line(&self) -> TextLine {
+        let (mut text, mut is_utf8) = (String::with_capacity(self.bytes.len()), true);
+        // Latin-1 is the PGN standard's own encoding, and Windows's code page is a superset of it.
+        for chunk in self.bytes.utf8_chunks() {
+            text += chunk.valid();
+            text += &encoding_rs::WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
+            is_utf8 &= chunk.invalid().is_empty();
+        }
         // Files that were joined together can have a byte-order mark on any line, old DOS editors
         // end a file with Ctrl-Z, and some programs write out the NUL that ends a C string.
-        let text = (self.decode)(&self.bytes);
         let text = text.trim_start_matches(['\u{FEFF}', '\0']).trim_end_matches(['\x1A', '\0']);
-        TextLine { text: text.to_owned(), is_too_long: self.bytes.len() > MAX_LINE }
+        TextLine {
+            text: text.replace(|symbol: char| symbol.is_control() && symbol != '\t', " "),
+            is_too_long: self.bytes.len() > MAX_LINE,
+            foreign_bytes: (!is_utf8).then(|| self.bytes.clone()),
+        }
     }
 }
 
@@ -93,6 +125,16 @@ mod tests {
     use std::io::{BufReader, Read};
 
     use super::*;
+
+    #[test]
+    #[cfg(unix)]
+    fn a_path_keeps_its_own_bytes() {
+        for path in [&b"/caf\xE9 \xC3\xA9/\xA0"[..], "/Łódź".as_bytes()] {
+            let sent = [b"value ", path, b" \n"].concat();
+            let line = Lines::new(&sent[..]).next().unwrap().unwrap();
+            assert_eq!(line.as_path(line.text[6..].trim()).as_encoded_bytes(), path);
+        }
+    }
 
     #[test]
     fn an_overlong_line_is_cut_and_the_next_is_read() {

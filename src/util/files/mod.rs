@@ -1,6 +1,8 @@
 //! Users' files: text is read however it was saved, and an error names its file.
 
 mod appender;
+#[cfg(feature = "tools")]
+mod compression;
 mod lines;
 mod text;
 
@@ -10,8 +12,8 @@ use std::io;
 use std::path::Path;
 
 pub use appender::TextAppender;
-pub use lines::{Lines, MAX_LINE, TextLine};
-pub use text::{Text, decode, excerpt, open_text};
+pub use lines::{LATIN_1_NOTICE, Lines, MAX_LINE, TextLine};
+pub use text::{Encoding, Text, decode, excerpt, open_text, open_text_as, peek};
 
 /// Adds the file's name to an error about it.
 pub fn naming(path: &Path) -> impl Fn(io::Error) -> io::Error {

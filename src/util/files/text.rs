@@ -1,72 +1,101 @@
-//! Text in: bytes become text here and nowhere else. A byte-order mark names the encoding, and
-//! without one `chardetng` guesses it.
+//! Text in. A byte-order mark or the user names the encoding, and nothing is guessed.
 
-use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::Path;
+use std::str::FromStr;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::naming;
 
-const CHUNK: usize = 1 << 18;
+const CHUNK: usize = 1 << 16;
 
-/// A source of UTF-8.
+/// A source of UTF-8, unless its file was in a legacy encoding that nobody named. [`super::Lines`]
+/// reads what is left of that as Latin-1.
 pub type Text<'a> = Box<dyn BufRead + Send + 'a>;
 
-fn guess_encoding(sample: &[u8]) -> &'static Encoding {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(sample, false);
-    // A few names are little to go by. As if from a European domain, they are not taken for Chinese.
-    detector.guess(Some(b"eu"), Utf8Detection::Allow)
-}
+pub(super) type Bytes<'a> = Box<dyn Read + Send + 'a>;
 
-/// One message of a protocol, which stands alone: no earlier one says how it is encoded.
-pub(super) fn decode_message(bytes: &[u8]) -> Cow<'_, str> {
-    guess_encoding(&[bytes, b"\n"].concat()).decode_without_bom_handling(bytes).0
-}
+/// An encoding of text, which is parsed from a name such as `windows-1251` or `latin2`.
+#[derive(Clone, Copy, Debug)]
+pub struct Encoding(&'static encoding_rs::Encoding);
 
-/// Every encoding agrees on ASCII, so the guess waits for the first chunk that holds anything else.
-struct Decoder<'a> {
-    source: Text<'a>,
-    has_guessed: bool,
-}
+impl FromStr for Encoding {
+    type Err = &'static str;
 
-impl Read for Decoder<'_> {
-    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
-        if !self.has_guessed && !self.source.fill_buf()?.is_ascii() {
-            let mut source = std::mem::replace(&mut self.source, Box::new(io::empty()));
-            let mut sample = source.fill_buf()?.to_vec();
-            source.consume(sample.len());
-            if !sample.ends_with(b"\n") {
-                source.by_ref().take(CHUNK as u64).read_until(b'\n', &mut sample)?;
-            }
-            let decoded = DecodeReaderBytesBuilder::new()
-                .encoding(Some(guess_encoding(&sample)))
-                .bom_override(true)
-                .strip_bom(true)
-                .build(Cursor::new(sample).chain(source));
-            (self.source, self.has_guessed) = (Box::new(BufReader::new(decoded)), true);
-        }
-        self.source.read(out)
+    fn from_str(name: &str) -> Result<Encoding, &'static str> {
+        encoding_rs::Encoding::for_label_no_replacement(name.as_bytes())
+            .map(Encoding)
+            .ok_or("it must be an encoding such as windows-1250, windows-1251, koi8-r or utf-16le")
     }
 }
 
-pub fn decode<'a>(bytes: impl Read + Send + 'a) -> Text<'a> {
-    let source = Box::new(BufReader::with_capacity(CHUNK, bytes));
-    Box::new(BufReader::with_capacity(CHUNK, Decoder { source, has_guessed: false }))
+pub(super) fn transcode<'a>(bytes: impl Read + 'a, encoding: Option<Encoding>) -> impl Read + 'a {
+    let mut builder = DecodeReaderBytesBuilder::new();
+    builder.encoding(encoding.map(|named| named.0)).bom_override(true).strip_bom(true);
+    builder.utf8_passthru(encoding.is_none()).build(bytes)
+}
+
+/// The first bytes of a source, and the source as it was.
+pub fn peek<'a>(mut source: impl Read + Send + 'a, count: u64) -> io::Result<(Vec<u8>, Text<'a>)> {
+    let mut start = Vec::new();
+    source.by_ref().take(count).read_to_end(&mut start)?;
+    Ok((start.clone(), Box::new(Cursor::new(start).chain(BufReader::with_capacity(CHUNK, source)))))
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Compression {
+    Gzip,
+    Zstd,
+    Bzip2,
+    Zip,
+}
+
+impl Compression {
+    /// By its first bytes, since standard input and an upload have no name.
+    fn of(start: &[u8]) -> Option<Compression> {
+        match start {
+            [0x1F, 0x8B, ..] => Some(Compression::Gzip),
+            [0x28, 0xB5, 0x2F, 0xFD] | [0x50..=0x5F, 0x2A, 0x4D, 0x18] => Some(Compression::Zstd),
+            [b'B', b'Z', b'h', b'1'..=b'9'] => Some(Compression::Bzip2),
+            b"PK\x03\x04" | b"PK\x05\x06" => Some(Compression::Zip),
+            _ => None,
+        }
+    }
+
+    #[cfg(not(feature = "tools"))]
+    fn unpack(self, _: Text, _: Option<Encoding>) -> io::Result<Bytes> {
+        Err(io::Error::other(
+            "it is compressed, and this build is without the tools that read that",
+        ))
+    }
+}
+
+/// The text in some bytes, which may be compressed.
+pub fn decode<'a>(
+    bytes: impl Read + Send + 'a,
+    encoding: Option<Encoding>,
+) -> io::Result<Text<'a>> {
+    let (start, bytes) = peek(bytes, 4)?;
+    let text: Bytes = match Compression::of(&start) {
+        Some(compression) => compression.unpack(bytes, encoding)?,
+        None => Box::new(transcode(bytes, encoding)),
+    };
+    Ok(Box::new(BufReader::with_capacity(CHUNK, text)))
 }
 
 /// Opens a text file. `-` is standard input.
 pub fn open_text(path: &Path) -> io::Result<Text<'static>> {
+    open_text_as(path, None)
+}
+
+pub fn open_text_as(path: &Path, encoding: Option<Encoding>) -> io::Result<Text<'static>> {
     if path == Path::new("-") {
-        return Ok(decode(io::stdin()));
+        return decode(io::stdin(), encoding);
     }
     super::check_inputs([path])?;
-    File::open(path).map(decode).map_err(naming(path))
+    File::open(path).and_then(|file| decode(file, encoding)).map_err(naming(path))
 }
 
 /// The start of a text that may be huge, fit to be quoted in a message.
@@ -79,13 +108,12 @@ pub fn excerpt(text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
-    use encoding_rs::{WINDOWS_1250, WINDOWS_1251, WINDOWS_1252};
-
     use super::*;
     use crate::util::files::Lines;
 
-    fn lines(bytes: &[u8]) -> Vec<String> {
-        Lines::new(decode(bytes)).map(|line| line.unwrap().text).collect()
+    fn lines(bytes: &[u8], encoding: Option<&str>) -> Vec<String> {
+        let text = decode(bytes, encoding.map(|name| name.parse().unwrap())).unwrap();
+        Lines::new(text).map(|line| line.unwrap().text).collect()
     }
 
     #[test]
@@ -94,46 +122,22 @@ mod tests {
             text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
         };
         for saved in [
-            "Réti\n\nend".into(),
-            "\u{FEFF}Réti\r\n\r\nend\r\n".into(),
-            "Réti\r\rend\r".into(),
-            b"R\xE9ti\n\nend\x1A".to_vec(),
-            utf16("\u{FEFF}Réti\r\n\r\nend", u16::to_le_bytes),
-            utf16("\u{FEFF}Réti\n\nend", u16::to_be_bytes),
+            "Hélène\n\nend".into(),
+            "\u{FEFF}Hélène\r\n\r\nend\r\n".into(),
+            "Hélène\r\rend\r".into(),
+            b"H\xE9l\xE8ne\n\nend\x1A".to_vec(),
+            utf16("\u{FEFF}Hélène\r\n\r\nend", u16::to_le_bytes),
+            utf16("\u{FEFF}Hélène\n\nend", u16::to_be_bytes),
         ] {
-            assert_eq!(lines(&saved), ["Réti", "", "end"], "{saved:?}");
+            assert_eq!(lines(&saved, None), ["Hélène", "", "end"], "{saved:?}");
         }
     }
 
     #[test]
-    fn legacy_code_pages_are_told_apart_however_late_their_first_letter_comes() {
-        for (encoding, text) in [
-            (WINDOWS_1251, "[White \"Ботвинник, Михаил\"]"),
-            (WINDOWS_1251, "[White \"Таль\"] [Black \"Петросян\"]"),
-            (WINDOWS_1250, "[White \"Wojtaszek, Radosław\"] [Site \"Łódź\"]"),
-            (WINDOWS_1250, "[White \"Dvořák, Jiří\"] [Black \"Šťastný\"]"),
-            (WINDOWS_1252, "[White \"Hübner\"] [Black \"Ståhlberg, Høi, Muñoz, Lèbre\"]"),
-            (WINDOWS_1252, "[White \"Peña\"]"),
-            (WINDOWS_1252, "[White \"Sjöberg, Åke\"]"),
-            (WINDOWS_1252, "[White \"Friðrik Ólafsson\"]"),
-            (WINDOWS_1252, "[White \"João Gonçalves\"]"),
-            (WINDOWS_1252, "1. e4 e5 ½-½"),
-            (WINDOWS_1252, "1. e4\u{A0}e5 *"),
-            (WINDOWS_1252, "1. e4± e5 2. d4 e×d4 {“good” – very…} ½"),
-        ] {
-            for padding in [0, CHUNK - 12, 3 * CHUNK] {
-                let saved = [&vec![b' '; padding], &b"\n"[..], &encoding.encode(text).0].concat();
-                assert_eq!(lines(&saved)[1], text);
-            }
-        }
-    }
-
-    #[test]
-    fn a_message_is_decoded_by_itself() {
-        let read = Lines::of_messages(&b"\xFF\xFE\nC:\\caf\xE9\n/caf\xC3\xA9"[..]);
-        assert_eq!(
-            read.skip(1).map(|line| line.unwrap().text).collect::<Vec<_>>(),
-            ["C:\\café", "/café"]
-        );
+    fn a_stray_byte_changes_no_other_letter_and_another_code_page_can_be_named() {
+        let mixed = [b"caf\xE9 ", "Łukasz\nMüller".as_bytes()].concat();
+        assert_eq!(lines(&mixed, None), ["café Łukasz", "Müller"]);
+        assert_eq!(lines(b"\xD2\xE0\xEB\xFC", Some("windows-1251")), ["Таль"]);
+        assert_eq!(lines("\u{FEFF}Таль".as_bytes(), Some("latin2")), ["Таль"], "a mark knows best");
     }
 }

@@ -1,6 +1,6 @@
 // Gives a game of the report its board when it is opened. Text only ever goes in as text.
 
-/** @typedef {{name: string, squares: string, placement: string, score?: string, share?: number, mark?: string}} Step */
+/** @typedef {{name: string, squares: string, placement: string, score?: string, share?: number, mark?: string, own?: string}} Step */
 
 const FILES = "abcdefgh";
 /** @type {Record<string, string>} */
@@ -31,8 +31,8 @@ function button(text, label, action) {
 /** @type {(element: Element, name: string) => Step[]} */
 const stepsOf = (element, name) =>
   (element.getAttribute(`data-${name}`)?.split(" ") ?? []).filter(Boolean).map((text) => {
-    const [name, squares, placement, score, share, mark] = text.split(",");
-    return { name, squares, placement, score, share: share ? Number(share) : undefined, mark };
+    const [name, squares, placement, score, share, mark, own] = text.split(",");
+    return { name, squares, placement, score, share: share ? Number(share) : undefined, mark, own };
   });
 
 /** @type {(step: Step, isFlipped: boolean) => Element[]} */
@@ -93,7 +93,22 @@ class Viewer {
       button("»", "End of the game", () => this.showPly(Infinity)),
     );
     game.querySelector(".viewer")?.append(this.#board, controls, this.#graph());
+    game.querySelector(".moves")?.append(...this.#moveList());
     this.showPly(0);
+  }
+
+  /** The file's own mark stands with its move, and ours beside it. */
+  #moveList() {
+    return this.#main.slice(1).map((step, index) => {
+      const { name, own = "", mark = "" } = step;
+      const ours = mark.includes("?") ? mark : ["", "book"].includes(mark) ? "" : "!";
+      const marks = own && ours && own !== ours ? `${own} (${ours})` : own || ours;
+      const text = (index > 0 ? name.replace(/^\d+\.\.\./, "") : name) + marks;
+      const element = button(text, name + marks, () => this.showPly(index + 1));
+      element.setAttribute("data-mark", ours);
+      buttons.set(step, element);
+      return element;
+    });
   }
 
   #graph() {
@@ -185,8 +200,10 @@ class Viewer {
     this.#board.setAttribute("aria-label", line[at].placement);
     this.#caption.textContent = `${name}${LABELS[mark ?? ""] ?? mark ?? ""}  ${score ?? ""}`;
     this.#caption.setAttribute("data-mark", mark ?? "");
-    for (const move of this.#game.querySelectorAll(".line button"))
+    for (const move of this.#game.querySelectorAll(".line button, .moves button"))
       move.toggleAttribute("aria-current", move === buttons.get(line[at]));
+    const current = this.#game.querySelector(".moves [aria-current]");
+    if (current instanceof HTMLElement) current.parentElement?.scrollTo(0, current.offsetTop - 70);
     latest = this.#game;
   }
 }

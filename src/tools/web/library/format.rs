@@ -1,13 +1,14 @@
-//! What the library adds to ordinary PGN, beside the tags of `study::play`: a version, and what the
-//! coach needs to know of each reviewed move.
+//! What the library adds to ordinary PGN, beside a review's notes and the tags of `study::play`.
 
-use crate::notation::pgn::{Node, PgnGame};
-use crate::tools::analysis::Review;
-use crate::tools::analysis::annotate::LOSS_COMMAND;
+use crate::notation::pgn::{Node, PgnGame, comment};
 use crate::tools::analysis::habit::{Finding, Habit};
+use crate::tools::analysis::notes::Note;
+use crate::tools::analysis::{Mark, Review};
 
 const VERSION_TAG: &str = "CaponierFormat";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
+/// Version 1 kept a move's finding in a command such as `[%loss 0.31 hanging_pieces]`.
+const VERSION_1_COMMAND: &str = "loss";
 
 /// For a game that holds anything of ours.
 pub fn stamp(game: &mut PgnGame) {
@@ -23,27 +24,30 @@ pub fn check_version(game: &PgnGame) -> Result<(), String> {
     }
 }
 
-/// The annotated game, with a command such as `[%loss 0.31 hanging_pieces]` on each move.
 pub fn with_review(review: &Review) -> PgnGame {
     let mut game = review.annotated();
     stamp(&mut game);
-    for (id, step) in review.game.tree.main_line().zip(&review.plies) {
-        if let Some(Finding { loss, habit }) = step.as_ref().map(|step| step.finding()) {
-            let habit = habit.map_or(String::new(), |habit| format!(" {}", habit.code()));
-            let command = format!("[%{LOSS_COMMAND} {loss:.4}{habit}]");
-            match game.tree[id].comments.first_mut() {
-                Some(first) if first.starts_with("[%eval") => *first = format!("{first} {command}"),
-                _ => game.tree[id].comments.insert(0, command),
+    for id in review.game.tree.main_line() {
+        game.tree[id].comments.retain_mut(|text| {
+            let is_old = comment::command(text, VERSION_1_COMMAND).is_some();
+            if is_old {
+                *text = comment::without_commands(text, |name| name == VERSION_1_COMMAND);
             }
-        }
+            !(is_old && text.is_empty())
+        });
     }
     game
 }
 
-fn finding(node: &Node) -> Option<Finding> {
-    let mut words = node.command(LOSS_COMMAND)?.split_whitespace();
+pub fn finding(node: &Node) -> Option<Finding> {
+    Note::on(node).map_or_else(|| version_1_finding(node), |note| note.finding())
+}
+
+fn version_1_finding(node: &Node) -> Option<Finding> {
+    let mut words = node.command(VERSION_1_COMMAND)?.split_whitespace();
     let loss = words.next()?.parse().ok().filter(|loss| (0.0..=1.0).contains(loss))?;
-    Some(Finding { loss, habit: words.next().and_then(Habit::from_code) })
+    let habit = words.next().and_then(Habit::from_code);
+    Some(Finding { loss, mark: habit.and(Mark::for_loss(loss)), habit })
 }
 
 /// One for each ply of the main line.

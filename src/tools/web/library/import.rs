@@ -1,6 +1,6 @@
 //! Takes in a position, a game or a file of games.
 
-use std::io;
+use std::io::{self, BufRead};
 
 use serde::Serialize;
 
@@ -8,7 +8,7 @@ use super::{Library, format};
 use crate::chess::Position;
 use crate::notation::epd::Epd;
 use crate::notation::pgn::{PgnGame, PgnReader};
-use crate::tools::files;
+use crate::tools::files::{self, Encoding, Lines};
 use crate::tools::web::study::check_size;
 use crate::tools::web::{Refusal, bad_request};
 
@@ -47,18 +47,23 @@ pub fn position_in(line: &str) -> Result<Option<Position>, Refusal> {
     Ok(Some(epd.position))
 }
 
-pub fn import(library: &Library, body: &[u8]) -> Result<Imported, Refusal> {
-    let text = io::read_to_string(files::decode(body)).map_err(bad_request)?;
-    let mut lines = text.split(['\r', '\n']).filter(|line| !line.trim().is_empty()).peekable();
-    let first_line = lines.peek().copied().unwrap_or("");
+pub fn import(
+    library: &Library,
+    body: &[u8],
+    encoding: Option<Encoding>,
+) -> Result<Imported, Refusal> {
+    let (start, text) = files::decode(body, encoding)
+        .and_then(|text| files::peek(text, 1 << 16))
+        .map_err(bad_request)?;
+    let first_line = &filled_lines(&start[..]).next().and_then(Result::ok).unwrap_or_default();
     let (mut imported, mut warnings) = (Imported::default(), Vec::new());
     if position_in(first_line).is_ok_and(|position| position.is_none()) {
-        let games = PgnReader::new(text.as_bytes(), "PGN").warning(|warning| {
+        let games = PgnReader::new(text, "PGN").warning(|warning| {
             warnings.extend((warnings.len() < MAX_FAULTS_NAMED).then(|| warning.to_string()))
         });
         imported.take(library, games.map(|game| game.map_err(|error| error.to_string())));
     } else {
-        imported.take(library, lines.map(game_from_fen));
+        imported.take(library, filled_lines(text).map(|line| game_from_fen(&line?)));
     }
     match (&imported.first_pgn, imported.faults.is_empty()) {
         (Some(_), _) => imported.faults.extend(warnings),
@@ -71,6 +76,12 @@ pub fn import(library: &Library, body: &[u8]) -> Result<Imported, Refusal> {
         (None, true) => return Err(bad_request("There is no FEN or game in that text.")),
     }
     Ok(imported)
+}
+
+fn filled_lines(text: impl BufRead) -> impl Iterator<Item = Result<String, String>> {
+    let lines =
+        Lines::new(text).map(|line| line.map(|line| line.text).map_err(|error| error.to_string()));
+    lines.filter(|line| !line.as_ref().is_ok_and(|text| text.trim().is_empty()))
 }
 
 fn game_from_fen(line: &str) -> Result<PgnGame, String> {

@@ -104,7 +104,7 @@ impl Library {
     pub fn read(&self, id: &str) -> io::Result<(PgnGame, Revision)> {
         let (bytes, mut dropped) = (self.bytes_of(id)?, None);
         let games = PgnReader::from_bytes(&bytes[..], id).warning(|warning| {
-            if matches!(warning.fault, Fault::StrayText(_) | Fault::Garbled) {
+            if matches!(warning.fault, Fault::StrayText(_)) {
                 dropped = Some(warning);
             }
         });

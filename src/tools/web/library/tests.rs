@@ -11,7 +11,7 @@ const BEFORE_THE_BLUNDER: &str =
     "r1bqkbnr/pppp1ppp/2n5/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR b KQkq - 3 3";
 
 fn imported(app: &App, text: &str) -> Value {
-    json!(import::import(&app.library, text.as_bytes()).unwrap())
+    json!(import::import(&app.library, text.as_bytes(), None).unwrap())
 }
 
 fn due(app: &App, now: practice::Time) -> Vec<u64> {
@@ -59,7 +59,7 @@ fn text_that_is_no_game_is_refused_for_what_it_is() {
         ("8/8/8/8 w - -", "Bad FEN"),
         (" \n", "no FEN or game"),
     ] {
-        let refusal = import::import(&app.library, text.as_bytes()).err().unwrap();
+        let refusal = import::import(&app.library, text.as_bytes(), None).err().unwrap();
         assert!(refusal.text.contains(cause), "{text}: {}", refusal.text);
     }
 }

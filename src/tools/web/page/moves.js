@@ -4,14 +4,14 @@ import { clockText } from "./clock.js";
 import { byId, html } from "./dom.js";
 import { attempt, state, watch } from "./state.js";
 import { goTo } from "./study.js";
-import { BETTER, REFUTATION, markOf } from "./tree.js";
+import { markOf, marksOf } from "./tree.js";
 
 const list = byId("moves");
 
 /** @type {(nodes: TreeNode[], id: number, lead: string) => HTMLElement} */
 function moveButton(nodes, id, lead) {
   const node = nodes[id];
-  const text = [lead + node.san + markOf(node), ...node.glyphs].join(" ");
+  const text = [lead + node.san + marksOf(node), ...node.glyphs].join(" ");
   return html(
     "button",
     { class: "move", "data-node": id, "data-mark": markOf(node) || null, tabindex: -1 },
@@ -25,26 +25,27 @@ const prose = (text) => (text ? [html("span", { class: "comment" }, text)] : [])
 /** @type {(nodes: TreeNode[], id: number) => number[]} The moves that could be played in place of a line's next. */
 const alternatives = (nodes, id) => nodes[nodes[id].parent ?? 0].children.slice(1);
 
-/** @type {(nodes: TreeNode[], first: number) => HTMLElement} */
+/** @type {(nodes: TreeNode[], first: number) => HTMLElement[]} */
 function variation(nodes, first) {
   const parts = [];
   for (let id = first, isInterrupted = true; id !== undefined; id = nodes[id].children[0]) {
     const { number, color, introduction, comment } = nodes[id];
     const inner =
-      id === first ? [] : alternatives(nodes, id).map((rival) => variation(nodes, rival));
+      id === first ? [] : alternatives(nodes, id).flatMap((rival) => variation(nodes, rival));
     const lead = isInterrupted || color === "White" ? `${number} ` : "";
     parts.push(...prose(introduction), moveButton(nodes, id, lead), ...prose(comment), ...inner);
     isInterrupted = comment !== "" || inner.length > 0;
   }
-  const isReviews = [BETTER, REFUTATION].includes(nodes[first].introduction);
-  return html("div", { class: isReviews ? "variation folded" : "variation" }, ...parts);
+  const isReviews = nodes[first].line !== null;
+  const line = html("div", { class: isReviews ? "variation folded" : "variation" }, ...parts);
+  return [line, ...prose(nodes[first].epilogue)];
 }
 
 /** @type {(nodes: TreeNode[], id: number) => HTMLElement[]} */
 function notesAfter(nodes, id) {
-  const { comment, remark, mark } = nodes[id];
-  const lines = id === 0 ? [] : alternatives(nodes, id).map((first) => variation(nodes, first));
-  const parts = [...prose(comment), ...prose(mark ? (remark ?? "") : ""), ...lines];
+  const { comment, remark } = nodes[id];
+  const lines = id === 0 ? [] : alternatives(nodes, id).flatMap((first) => variation(nodes, first));
+  const parts = [...prose(comment), ...prose(remark ?? ""), ...lines];
   return parts.length > 0 ? [html("div", { class: "notes" }, ...parts)] : [];
 }
 

@@ -2,20 +2,26 @@
 
 /** By their glyphs' numbers. */
 export const MARKS = ["", "!", "?", "!!", "??", "!?", "?!"];
-export const BETTER = "Better:";
-export const REFUTATION = "Refutation:";
+export const BETTER = "better";
+export const REFUTATION = "refutation";
 
 /** @type {(color: Color) => Color} */
 export const other = (color) => (color === "White" ? "Black" : "White");
 
 /** @param {TreeNode} node */
-export const markOf = (node) => MARKS[node.mark ?? 0];
+export const markOf = (node) => MARKS[node.verdict ?? node.mark ?? 0];
+
+/** @param {TreeNode} node The file's own mark, and the review's beside it if that differs. */
+export const marksOf = (node) =>
+  node.mark && node.verdict && node.mark !== node.verdict
+    ? `${MARKS[node.mark]} (${markOf(node)})`
+    : markOf(node);
 
 /** @param {TreeNode} node */
 export const isMistake = (node) => ["?!", "?", "??"].includes(markOf(node));
 
 /** @param {TreeNode} node */
-export const nameOf = (node) => `${node.number} ${node.san}${markOf(node)}`;
+export const nameOf = (node) => `${node.number} ${node.san}${marksOf(node)}`;
 
 /** @param {Study} study */
 export const isLive = (study) => study.play !== null && study.ending === null;
@@ -28,13 +34,13 @@ export const isAtEnd = ({ study, position, preview }) => position.node === study
 
 /**
  * The first move of a review's line beside a move.
- * @type {(study: Study, node: number, introduction: string) => number | undefined}
+ * @type {(study: Study, node: number, kind: string) => number | undefined}
  */
-export function lineBeside({ nodes }, node, introduction) {
-  const parent = nodes[node].parent;
+export function lineBeside({ nodes }, node, kind) {
+  const { parent, move } = nodes[node];
   return parent === null
     ? undefined
-    : nodes[parent].children.find((id) => id !== node && nodes[id].introduction === introduction);
+    : nodes[parent].children.find((id) => id !== node && nodes[id].line?.kind === kind && nodes[id].line.uci === move?.uci);
 }
 
 /** @type {(study: Study, node: number) => number} */

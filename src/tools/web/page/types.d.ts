@@ -22,8 +22,11 @@ type TreeNode = {
   move: Move | null;
   mark: number | null;
   glyphs: string[];
+  verdict: number | null;
+  line: { kind: string; uci: string } | null;
   introduction: string;
   comment: string;
+  epilogue: string;
   remark: string | null;
   clock: number | null;
   score: Score | null;

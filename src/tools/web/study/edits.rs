@@ -9,7 +9,7 @@ use super::reviews::RecentReviews;
 use crate::chess::Move;
 use crate::notation::parse_move;
 use crate::notation::pgn::{GameTree, Glyph, NodeId, PgnGame, comment};
-use crate::tools::analysis::annotate::{BETTER, REFUTATION, prose_on, remark_on};
+use crate::tools::analysis::notes::{Note, Parted, disown_glyph, prose};
 use crate::tools::web::{Refusal, bad_request};
 
 #[derive(Deserialize)]
@@ -173,7 +173,8 @@ fn take_back(game: &mut PgnGame, shown: NodeId) -> Result<NodeId, Refusal> {
     let has_variations = |&id: &NodeId| {
         game.tree[id].parent().is_some_and(|parent| game.tree.children(parent).count() > 1)
     };
-    let is_annotated = |id: &NodeId| has_variations(id) || !prose_on(&game.tree, *id).is_empty();
+    let is_annotated =
+        |id: &NodeId| has_variations(id) || !prose(&game.tree[*id].comments).is_empty();
     let (end, notes) =
         (kept.last().copied().unwrap_or(NodeId::ROOT), gone.iter().any(is_annotated));
     if notes {
@@ -205,22 +206,29 @@ fn promote(tree: &mut GameTree, shown: NodeId) -> Result<(), Refusal> {
         .into_iter()
         .rfind(opens_variation)
         .ok_or_else(|| bad_request("That is the main line."))?;
-    tree[first].introduction.retain(|text| text != BETTER && text != REFUTATION);
+    tree[first].introduction = Parted::of(&tree[first].introduction).users;
     tree.promote(first);
     Ok(())
 }
 
 /// Replaces what people have said. Clocks, other commands and the review's remark stay.
 fn set_comment(tree: &mut GameTree, id: NodeId, text: &str, mark: Option<Glyph>) {
-    if prose_on(tree, id).join(" ") != text {
-        let remark = remark_on(tree, id).map(str::to_owned);
-        let commands = tree[id].comments.iter().flat_map(|text| comment::commands(text));
-        let commands: Vec<String> = commands.map(|command| format!("[%{command}]")).collect();
-        let comments = [commands.join(" "), text.trim().to_owned()].into_iter().chain(remark);
-        tree[id].comments = comments.filter(|text| !text.is_empty()).collect();
+    let node = &mut tree[id];
+    if prose(&node.comments).join(" ") != text {
+        let Parted { notes, users } = Parted::of(&node.comments);
+        let added = Note::on(node).filter(|note| note.get("adds").is_some());
+        let evaluation = added.and_then(|note| Some(format!("[%eval {}]", note.get("eval")?)));
+        let commands = users.iter().flat_map(|text| comment::commands(text));
+        let commands: Vec<String> =
+            commands.map(|command| format!("[%{command}]")).chain(evaluation).collect();
+        let ours = notes.into_iter().map(|(note, words)| format!("{note} {words}"));
+        let comments = [commands.join(" "), text.trim().replace('}', ")")].into_iter().chain(ours);
+        node.comments = comments.filter(|text| !text.is_empty()).collect();
     }
-    if id != NodeId::ROOT {
-        tree[id].glyphs.retain(|glyph| !glyph.judges_move());
-        tree[id].glyphs.splice(..0, mark.filter(|mark| mark.judges_move()));
+    let mark = mark.filter(|mark| mark.judges_move());
+    if id != NodeId::ROOT && mark != node.glyphs.iter().copied().find(|glyph| glyph.judges_move()) {
+        disown_glyph(node);
+        node.glyphs.retain(|glyph| !glyph.judges_move());
+        node.glyphs.splice(..0, mark);
     }
 }

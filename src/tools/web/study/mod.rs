@@ -48,7 +48,7 @@ pub struct Answer {
 }
 
 pub fn check_size(game: &PgnGame) -> Result<(), String> {
-    match numbering::in_order(&game.tree).nth(MAX_MOVES + 1) {
+    match game.tree.in_order().nth(MAX_MOVES + 1) {
         Some(_) => Err(format!("a game may have at most {MAX_MOVES} moves, with its variations")),
         None => Ok(()),
     }

@@ -58,6 +58,7 @@ pub fn review(app: &App, pgn: String) -> Result<Updates, Refusal> {
             limits: &Limits::nodes(REVIEW_NODES),
             signals,
             student: None,
+            has_variations: false,
             on_move: &|| send(json!({ "done": done.fetch_add(1, Relaxed) + 1 })),
         };
         let outcome = batch.review([Ok::<_, io::Error>(game)].into_iter(), |review| {

@@ -12,8 +12,9 @@ use crate::chess::{Color, Game, Move, Position};
 use crate::engine::Evaluation;
 use crate::notation::pgn::{GameTree, Node, NodeId, PgnGame};
 use crate::notation::san;
-use crate::tools::analysis::annotate::{prose_on, remark_on};
+use crate::tools::analysis::accuracy::Accuracy;
 use crate::tools::analysis::expectation;
+use crate::tools::analysis::notes::{Note, prose, remark};
 use crate::tools::web::library::format;
 
 #[derive(Serialize)]
@@ -68,11 +69,23 @@ struct NodeView {
     /// The glyph that judges the move, and the symbols of the others.
     mark: Option<u8>,
     glyphs: Vec<String>,
+    /// The review's own mark, whatever the glyph says.
+    verdict: Option<u8>,
+    /// If it opens one of the review's lines.
+    line: Option<LineView>,
     introduction: String,
     comment: String,
+    epilogue: String,
     remark: Option<String>,
     clock: Option<u128>,
     score: Option<ScoreView>,
+}
+
+#[derive(Serialize)]
+struct LineView {
+    kind: String,
+    /// The bad move that it is about.
+    uci: String,
 }
 
 #[derive(Serialize)]
@@ -97,6 +110,13 @@ fn milliseconds(clocks: [Option<Duration>; 2]) -> BySide<Option<u128>> {
     by_side(|color| clocks[color].map(|left| left.as_millis()))
 }
 
+/// By the review's notes, since the file may have another program's tags.
+fn accuracy(game: &PgnGame, color: Color) -> Option<String> {
+    let own =
+        format::findings(game).skip(usize::from(color != game.start.side_to_move())).step_by(2);
+    Some(format!("{:.1}", Accuracy::of(own.flatten().map(|finding| finding.loss)).percent()?))
+}
+
 impl StudyView {
     pub fn new(document: Document, game: &PgnGame) -> StudyView {
         let tag = |name: &str| game.tags.known(name).map(str::to_owned);
@@ -104,7 +124,9 @@ impl StudyView {
             document,
             players: by_side(|color| game.player(color)),
             ratings: by_side(|color| tag(&format!("{color}Elo"))),
-            accuracy: by_side(|color| tag(&format!("{color}Accuracy"))),
+            accuracy: by_side(|color| {
+                accuracy(game, color).or_else(|| tag(&format!("{color}Accuracy")))
+            }),
             facts: ["Event", "Date"].into_iter().filter_map(tag).collect(),
             ending: play::ending(game),
             is_reviewed: format::is_reviewed(game),
@@ -154,7 +176,8 @@ impl NodeView {
     ) -> NodeView {
         let (node, mover) = (&tree[id], before.side_to_move());
         let mark = node.glyphs.iter().find(|glyph| glyph.judges_move());
-        let others = node.glyphs.iter().filter(|&glyph| Some(glyph) != mark);
+        let others =
+            node.leading_glyphs.iter().chain(&node.glyphs).filter(|&glyph| Some(glyph) != mark);
         NodeView {
             parent,
             children: Vec::new(),
@@ -166,9 +189,20 @@ impl NodeView {
             glyphs: others
                 .map(|glyph| glyph.symbol().map_or_else(|| format!("${}", glyph.0), str::to_owned))
                 .collect(),
-            introduction: node.introduction.join(" "),
-            comment: prose_on(tree, id).join(" "),
-            remark: remark_on(tree, id).map(str::to_owned),
+            verdict: format::finding(node).and_then(|finding| Some(finding.mark?.glyph().0)),
+            line: Note::opening(node).and_then(|note| {
+                Some(LineView {
+                    kind: note.get("line")?.to_owned(),
+                    uci: note.get("for")?.to_owned(),
+                })
+            }),
+            introduction: Vec::from_iter(
+                remark(&node.introduction).into_iter().chain(prose(&node.introduction)),
+            )
+            .join(" "),
+            comment: prose(&node.comments).join(" "),
+            epilogue: prose(&node.epilogue).join(" "),
+            remark: remark(&node.comments),
             clock: node.clock().map(|left| left.as_millis()),
             score: ScoreView::of(node, after),
         }
@@ -185,7 +219,9 @@ impl ScoreView {
             });
         }
         // A depth may follow the comma.
-        let text = node.command("eval")?.split(',').next()?;
+        let note = Note::on(node);
+        let ours = note.as_ref().and_then(|note| note.get("eval"));
+        let text = ours.or(node.command("eval"))?.split(',').next()?;
         let evaluation = match text.strip_prefix('#') {
             Some(moves) => Evaluation::Mate(moves.parse::<i16>().ok()?.into()),
             None => Evaluation::Centipawns(
