@@ -45,7 +45,7 @@ pub enum FenError {
 }
 
 impl Position {
-    /// Reads a FEN of two to six fields, for standard chess or Chess960. Quotes and stime controls around
+    /// Reads a FEN of two to six fields, for standard chess or Chess960. Quotes and spaces around
     /// it are ignored, and rights that the board cannot bear are dropped.
     pub fn from_fen(fen: &str) -> Result<Position, FenError> {
         Position::from_fen_as(fen, Variant::Chess960)

@@ -63,7 +63,7 @@ impl Arguments {
     }
 }
 
-/// A path may hold stime controls, so it is the longest run of words that names a file, or else the first.
+/// A path may hold spaces, so it is the longest run of words that names a file, or else the first.
 fn book_among(words: &str) -> &str {
     let ends = words.match_indices(' ').map(|(end, _)| end).chain([words.len()]);
     let first = words.split(' ').next().unwrap_or(words);

@@ -35,7 +35,7 @@ fn advertisement(option: &EngineOption) -> String {
         Kind::Path { .. } => "-file ".to_owned(),
         Kind::Button { .. } => "-button".to_owned(),
     };
-    // Some clients misread a name with stime controls, and the engine finds an option without them too.
+    // Some clients misread a name with spaces, and the engine finds an option without them too.
     format!("{} {details}", option.name.replace(' ', ""))
 }
 

@@ -1,11 +1,12 @@
 //! Finds why a move is bad. A reason is given only if the engine's lines and scores bear it out.
 
+use super::idea::threatens_mate;
 use super::material::{Gain, Ledger, with_recaptures};
 use super::motifs::tactics_in;
 use super::standing::expectation;
-use super::{Idea, Motif, Outlook, Reason, Tactic};
-use crate::chess::PieceKind::{self, Pawn, Queen};
-use crate::chess::{Color, File, Move, Position, Rank, Square, exchange_value};
+use super::{Flaw, Idea, Motif, Outlook, Reason, Tactic};
+use crate::chess::PieceKind::{self, King, Pawn, Queen};
+use crate::chess::{Color, File, Move, Outcome, Position, Rank, Square, exchange_value};
 use crate::endgame::Verdict;
 use crate::engine::{Evaluation, Line};
 use crate::notation::san;
@@ -14,6 +15,8 @@ use crate::notation::san;
 const REACH: usize = 9;
 /// The score must fall by this share of the material that is named, up to a minor piece's worth.
 const AGREEING_PERCENT: i32 = 70;
+/// Or by this share, if the first move of the line takes it, so that there is no doubt of the loss.
+const AGREEING_PERCENT_AT_ONCE: i32 = 35;
 const HAZE_PERCENT: i32 = 30;
 /// A gain of a pawn or two that takes longer than this depends on too many choices to be claimed.
 const PLAIN_PLIES: usize = 4;
@@ -55,7 +58,8 @@ impl Case<'_> {
         };
         let takes_at_once = matches!(
             &material,
-            Some(Reason::LosesMaterial { tactic: Some(Tactic { ply: 0, .. }), .. })
+            Some(Reason::LosesMaterial { tactic: Some(Tactic { ply: 0, .. }), material, .. })
+                if material.centipawns() > 2 * exchange_value(Pawn)
         );
         self.mate_reason(LONGEST_PLAIN_MATE)
             .or_else(|| self.stalemate())
@@ -70,7 +74,7 @@ impl Case<'_> {
             .or(material)
             .or_else(|| self.tactic_reason())
             .or_else(|| self.ignored_threat(threat))
-            .or_else(|| self.idea_reason())
+            .or_else(|| self.positional_reason())
             .unwrap_or(Reason::Worsens { from: outlook(self.best), to: outlook(self.played) })
     }
 
@@ -168,36 +172,81 @@ impl Case<'_> {
             .then_some(Reason::Stalemate { is_at_once: self.played.moves.len() == 1 })
     }
 
+    /// A threat by the reply, or by the move after it. Whatever is given up to stop it, it is the reason.
     fn mate_threat(&self) -> Option<Reason> {
-        let threatened = self.position.after_line(self.played.moves.get(..2)?);
-        let passed = (!threatened.in_check()).then(|| threatened.after_null_move())?;
-        let has_mate = passed.legal_moves().into_iter().any(|mv| passed.after(mv).is_checkmate());
-        // The reply is the point only if it does not simply take a piece.
-        let takes_piece = self.after().see_at_least(self.played.moves[1], 2 * exchange_value(Pawn));
-        (has_mate && !takes_piece).then_some(Reason::AllowsMateThreat { reply: self.reply()? })
+        let threat_in = |line: &Line| {
+            [2, 4].into_iter().find(|&plies| {
+                line.moves
+                    .get(..plies)
+                    .is_some_and(|moves| threatens_mate(&self.position.after_line(moves)))
+            })
+        };
+        let [cost, best_cost] =
+            [self.played, self.best].map(|line| self.conceded(line).lasting_centipawns());
+        let is_dear = cost > best_cost + 2 * exchange_value(Pawn);
+        let plies = threat_in(self.played).filter(|_| is_dear || threat_in(self.best).is_none())?;
+        // The threat is the point only if a piece is not simply taken first.
+        let mut own_moves = self.moves_of(self.played, !self.mover()).take(plies / 2);
+        if own_moves.any(|(position, mv)| {
+            position.see_at_least(mv, 2 * exchange_value(Pawn)) && !self.takes_back(mv)
+        }) {
+            return None;
+        }
+        let reply = self.reply()?;
+        if plies == 2 {
+            return Some(Reason::AllowsMateThreat { reply });
+        }
+        let then = san(&self.position.after_line(&self.played.moves[..3]), self.played.moves[3])?;
+        // A threat so far off that is simply parried is not why the score falls.
+        let costs_dearly = is_dear || matches!(self.played.evaluation, Evaluation::Mate(_));
+        costs_dearly.then_some(Reason::AllowsMatingAttack { reply, then })
+    }
+
+    /// Whether a move of the opponent's only takes back for the capture that was played.
+    fn takes_back(&self, mv: Move) -> bool {
+        let played = self.played.moves[0];
+        let is_even =
+            |victim| exchange_value(victim) >= exchange_value(self.position.mover(played).kind);
+        mv.to() == played.to() && self.position.victim(played).is_some_and(is_even)
     }
 
     /// The larger of what the move loses and what the best one wins, each beyond what the other does.
     fn material_reason(&self) -> Option<Reason> {
-        let beyond = |ledger: Ledger, other: Ledger| {
+        let beyond = |ledger: Ledger, other: Ledger, is_at_once: bool| {
             let gain = ledger.lasting_gain()?;
             let size = gain.material.centipawns();
             let extra = size - other.lasting_centipawns();
             let is_own_doing = extra >= exchange_value(Pawn) && 2 * extra > size;
-            let needed = AGREEING_PERCENT * size.min(400) / 100 + self.haze();
+            let needed = match is_at_once && gain.plies <= PLAIN_PLIES {
+                true => AGREEING_PERCENT_AT_ONCE * extra.min(400) / 100,
+                false => AGREEING_PERCENT * extra.min(400) / 100 + self.haze(),
+            };
             (is_own_doing && self.fall() >= needed).then_some(gain)
         };
         let (after, answer) = (self.after(), &self.played.moves[1..]);
         // A piece that is off the board already is not one that this move loses.
         let from_here = Ledger::of(self.position, &self.played.moves, !self.mover(), None);
-        let lost = beyond(self.conceded(self.played), self.conceded(self.best)).filter(|gain| {
-            let is_taken_anyway = gain.plies <= MOVE_AND_REPLY && !self.is_reply_avoidable();
-            from_here.lasting_gain().is_some()
-                && !is_taken_anyway
-                && self.is_plain(gain, &after, answer)
-        });
-        let missed = beyond(self.won(self.best), self.won(self.played))
-            .filter(|gain| self.is_plain(gain, self.position, &self.best.moves));
+        let is_recapture = answer.first().is_some_and(|&mv| self.takes_back(mv));
+        let wins_at_once = |position: &Position, line: &[Move]| {
+            line.first().is_some_and(|&mv| position.see_at_least(mv, 1))
+        };
+        let is_at_once = wins_at_once(&after, answer) && !is_recapture;
+        let lost = beyond(self.conceded(self.played), self.conceded(self.best), is_at_once).filter(
+            |gain| {
+                let is_small = gain.material.centipawns() <= 2 * exchange_value(Pawn);
+                let is_taken_anyway = gain.plies <= MOVE_AND_REPLY && !self.is_reply_avoidable();
+                from_here.lasting_gain().is_some()
+                    && !is_taken_anyway
+                    && !(is_recapture && is_small)
+                    && self.is_plain(gain, &after, answer)
+            },
+        );
+        let missed = beyond(
+            self.won(self.best),
+            self.won(self.played),
+            wins_at_once(self.position, &self.best.moves),
+        )
+        .filter(|gain| self.is_plain(gain, self.position, &self.best.moves));
         let size = |gain: &Option<Gain>| gain.as_ref().map_or(0, |gain| gain.material.centipawns());
         if size(&lost) >= size(&missed) {
             let tactic = self.allowed_tactics().into_iter().next();
@@ -217,9 +266,13 @@ impl Case<'_> {
     fn is_plain(&self, gain: &Gain, start: &Position, line: &[Move]) -> bool {
         let size = gain.material.centipawns();
         let is_forcing = |&mv: &Move| mv.is_capture() || start.after(mv).in_check();
+        let attacks = |idea: &Idea| matches!(idea, Idea::AttacksPinned(..) | Idea::DrivesAway(_));
         let is_forced = line.first().is_some_and(is_forcing)
+            || Idea::all_of(start, line).iter().any(attacks)
             || !tactics_in(start, &line[..line.len().min(PLAIN_PLIES)]).is_empty();
-        if size > 2 * exchange_value(Pawn) {
+        if size >= 2 * exchange_value(Pawn) && gain.material.has_piece()
+            || size > 2 * exchange_value(Pawn)
+        {
             gain.plies <= PLAIN_PLIES_FOR_A_PIECE || is_forced && !self.is_decided()
         } else {
             is_forced && gain.plies <= PLAIN_PLIES && DWARFING_FACTOR * size >= self.fall()
@@ -236,19 +289,30 @@ impl Case<'_> {
         let has_pieces = |position: &Position| {
             Color::ALL.into_iter().any(|color| position.board().non_pawn_pieces(color).any())
         };
-        let outset = |line: &Line| {
-            let moves = &line.moves[..line.moves.len().min(PLAIN_PLIES)];
-            self.position.after_line(&with_recaptures(self.position, moves))
+        // The engine may decline to take back where that loses, so the reply alone is tried too.
+        let comes_to_pawns = |line: &Line| {
+            [MOVE_AND_REPLY, PLAIN_PLIES].into_iter().any(|plies| {
+                let moves = &line.moves[..line.moves.len().min(plies)];
+                let end = self.position.after_line(&with_recaptures(self.position, moves));
+                !has_pieces(&end) && end.board().all(Pawn).any()
+            })
         };
-        let (end, outlook) = (outset(self.played), outlook(self.played));
-        let is_pawn_ending = !has_pieces(&end) && end.board().all(Pawn).any();
-        (is_pawn_ending && has_pieces(&outset(self.best)) && outlook <= Outlook::Equal)
+        let outlook = outlook(self.played);
+        (comes_to_pawns(self.played) && !comes_to_pawns(self.best) && outlook <= Outlook::Equal)
             .then_some(Reason::TradesIntoPawnEnding { reply: self.reply()?, outlook })
     }
 
     fn draw_reason(&self) -> Option<Reason> {
-        let is_draw = |line: &Line| {
-            line.verdict.is_some_and(|verdict| !matches!(verdict, Verdict::TablebaseWin { .. }))
+        // The engine's line may repeat wherever it sees nothing better. Only one that is forced counts.
+        let is_draw = |line: &Line| match line.verdict {
+            None | Some(Verdict::TablebaseWin { .. }) => false,
+            Some(Verdict::ByRule(Outcome::Repetition | Outcome::FiftyMoves)) => {
+                let ends = self.position.along(&line.moves).collect::<Vec<_>>();
+                let is_perpetual =
+                    ends.iter().rev().take(4).filter(|end| end.in_check()).count() >= 2;
+                is_perpetual || line.moves.len() <= MOVE_AND_REPLY
+            }
+            Some(_) => true,
         };
         if is_draw(self.played) && outlook(self.best) > Outlook::Equal {
             return Some(Reason::AllowsDraw { reply: self.reply()? });
@@ -264,7 +328,7 @@ impl Case<'_> {
             self.passed_pawn(line, color).filter(|_| self.passed_pawn(other, color).is_none())
         };
         let attacks = |line: &Line, other: &Line, color| {
-            self.checks(line, color) >= 2 && self.checks(other, color) == 0
+            self.is_attack(line, color) && !self.is_attack(other, color)
         };
         if let Some((file, promotes)) = runner(self.played, self.best, them) {
             Some(Reason::AllowsPassedPawn { file, promotes })
@@ -297,12 +361,29 @@ impl Case<'_> {
             .map(|(_, mv)| (mv.to().file(), mv.promotion().is_some()))
     }
 
-    /// Without a queen, checks are seldom an attack.
-    fn checks(&self, line: &Line, color: Color) -> usize {
-        let is_attack = |(position, mv): &(Position, Move)| {
-            position.board().pieces(color, Queen).any() && position.after(*mv).in_check()
+    /// Checks that begin soon and drive the king about, or one by a queen right beside it. Without a
+    /// queen they are seldom an attack, and a check that is only a trade is none.
+    fn is_attack(&self, line: &Line, color: Color) -> bool {
+        let positions: Vec<Position> = self.position.along(&line.moves).collect();
+        let drives_king = |&ply: &usize| {
+            let (check, answer, after) =
+                (line.moves[ply], line.moves[ply + 1], &positions[ply + 1]);
+            after.side_to_move() != color
+                && after.in_check()
+                && after.board().pieces(color, Queen).any()
+                && after.mover(answer).kind == King
+                && answer.to() != check.to()
         };
-        self.moves_of(line, color).filter(is_attack).count()
+        let checks: Vec<usize> =
+            (0..(line.moves.len() - 1).min(REACH)).filter(drives_king).collect();
+        let is_close = |ply: usize| {
+            let (check, position) = (line.moves[ply], &positions[ply]);
+            position.mover(check).kind == Queen
+                && check.to().distance(position.board().king(!color)) == 1
+        };
+        checks
+            .first()
+            .is_some_and(|&first| first < PLAIN_PLIES && (checks.len() >= 2 || is_close(first)))
     }
 
     /// Whether the better move would have stopped the reply, or made it pointless.
@@ -324,19 +405,35 @@ impl Case<'_> {
         }
     }
 
-    /// The more telling of what the reply does and what the better move does, where the move that
-    /// was played does not do the same.
-    fn idea_reason(&self) -> Option<Reason> {
-        let (played, answer) = (self.played.moves[0], &self.played.moves[1..]);
-        let takes_back =
-            played.is_capture() && answer.first().is_some_and(|mv| mv.to() == played.to());
-        let allowed =
-            Idea::of(&self.after(), answer).filter(|_| self.is_reply_avoidable() && !takes_back);
-        let own = Idea::of(self.position, &self.played.moves);
-        let missed = Idea::of(self.position, &self.best.moves).filter(|&idea| Some(idea) != own);
-        match allowed.filter(|&allowed| missed.is_none_or(|missed| allowed <= missed)) {
-            Some(idea) => Some(Reason::AllowsIdea { reply: self.reply()?, idea }),
-            None => Some(Reason::MissesIdea { better: self.better()?, idea: missed? }),
+    /// The most telling of what the reply does, what the better move does, and what the move itself
+    /// gives up. Whatever the other line has too explains nothing.
+    fn positional_reason(&self) -> Option<Reason> {
+        let (played, best, us) = (&self.played.moves[..], &self.best.moves[..], self.mover());
+        let first_unique = |start: &Position, line: &[Move], other: &[Move], color| {
+            let is_recapture = line.first().is_some_and(|mv| match color == us {
+                true => self.last_capture.is_some_and(|(_, square)| square == mv.to()),
+                false => played[0].is_capture(),
+            });
+            // Neither a recapture nor the enemy's castling is the point of a line.
+            let is_point = |idea: &Idea| match idea {
+                Idea::Takes(_) => !is_recapture,
+                Idea::Castles | Idea::ActivatesKing => color == us,
+                _ => true,
+            };
+            let mut ideas = Idea::all_of(start, line).into_iter().filter(is_point);
+            ideas.find(|idea| !idea.comes_in(self.position, other, color))
+        };
+        let allowed = first_unique(&self.after(), &played[1..], best, !us);
+        let missed = first_unique(self.position, best, played, us);
+        let flaw = Flaw::of(self.position, played, best);
+        match allowed.into_iter().chain(missed).min() {
+            idea if flaw.is_some() && idea.is_none_or(|idea| idea >= Idea::Checks) => {
+                Some(Reason::Weakens { flaw: flaw?, reply: self.reply() })
+            }
+            idea if idea == allowed => {
+                Some(Reason::AllowsIdea { reply: self.reply()?, idea: idea? })
+            }
+            idea => Some(Reason::MissesIdea { better: self.better()?, idea: idea? }),
         }
     }
 

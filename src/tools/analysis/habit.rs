@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Mark, Motif, Reason};
+use super::{Flaw, Idea, Mark, Motif, Reason};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -19,24 +19,34 @@ pub enum Habit {
     MissedMates,
     PassedPawns,
     Draws,
+    MissedThreats,
+    PawnStructure,
+    Trades,
+    Development,
+    Passivity,
     Positional,
 }
 
 /// Each with its code, which is stored in libraries and printed in JSON, and its name.
-const HABITS: [(Habit, &str, &str); 13] = [
+const HABITS: [(Habit, &str, &str); 18] = [
     (Habit::HangingPieces, "hanging_pieces", "Leaving a piece hanging"),
     (Habit::AllowedForks, "allowed_forks", "Allowing a fork"),
     (Habit::AllowedTactics, "allowed_tactics", "Allowing a pin, skewer, discovery or trap"),
     (Habit::LostMaterial, "lost_material", "Losing material in an exchange"),
     (Habit::AllowedMates, "allowed_mates", "Allowing mate"),
     (Habit::KingSafety, "king_safety", "Allowing an attack on the king"),
-    (Habit::IgnoredThreats, "ignored_threats", "Ignoring a threat"),
+    (Habit::IgnoredThreats, "ignored_threats", "Overlooking what the opponent can attack"),
     (Habit::MissedCaptures, "missed_captures", "Not taking a hanging piece"),
     (Habit::MissedTactics, "missed_tactics", "Missing a tactic that wins material"),
     (Habit::MissedMates, "missed_mates", "Missing a mate or an attack"),
     (Habit::PassedPawns, "passed_pawns", "Misjudging a passed pawn or a pawn ending"),
     (Habit::Draws, "draws", "Allowing or missing a draw"),
-    (Habit::Positional, "positional", "Positional slips"),
+    (Habit::MissedThreats, "missed_threats", "Missing a move that attacks something"),
+    (Habit::PawnStructure, "pawn_structure", "Misjudging the pawn structure"),
+    (Habit::Trades, "trades", "Choosing the wrong trade"),
+    (Habit::Development, "development", "Being slow to develop or to castle"),
+    (Habit::Passivity, "passivity", "Conceding the active squares"),
+    (Habit::Positional, "positional", "Mistakes of no one kind"),
 ];
 
 impl Habit {
@@ -58,7 +68,9 @@ impl Habit {
             Reason::MissesRecapture { .. } => Habit::MissedCaptures,
             Reason::MissesMaterial { .. } => Habit::MissedTactics,
             Reason::AllowsMate { .. } => Habit::AllowedMates,
-            Reason::AllowsMateThreat { .. } | Reason::AllowsAttack { .. } => Habit::KingSafety,
+            Reason::AllowsMateThreat { .. }
+            | Reason::AllowsMatingAttack { .. }
+            | Reason::AllowsAttack { .. } => Habit::KingSafety,
             Reason::MissesMate { .. } | Reason::MissesAttack { .. } => Habit::MissedMates,
             Reason::IgnoresThreat { .. } => Habit::IgnoredThreats,
             Reason::AllowsPassedPawn { .. }
@@ -69,9 +81,36 @@ impl Habit {
             }
             Reason::AllowsTactic { .. } => Habit::AllowedTactics,
             Reason::MissesTactic { .. } => Habit::MissedTactics,
-            Reason::AllowsIdea { .. } | Reason::MissesIdea { .. } | Reason::Worsens { .. } => {
-                Habit::Positional
+            Reason::AllowsIdea { idea, .. } => Habit::of_idea(*idea, true),
+            Reason::MissesIdea { idea, .. } => Habit::of_idea(*idea, false),
+            Reason::Weakens { flaw, .. } => match flaw {
+                Flaw::GivesUpSquare(_) | Flaw::Retreats(_) => Habit::Passivity,
+                Flaw::TradesWhenBehind | Flaw::GivesUpBishopPair => Habit::Trades,
+                Flaw::ForfeitsCastling | Flaw::DelaysDevelopment => Habit::Development,
+                Flaw::LoosensKing => Habit::KingSafety,
+            },
+            Reason::Worsens { .. } => Habit::Positional,
+        }
+    }
+
+    fn of_idea(idea: Idea, is_allowed: bool) -> Habit {
+        let either = |allowed, missed| if is_allowed { allowed } else { missed };
+        match idea {
+            Idea::ThreatensMate | Idea::StopsCastling | Idea::Checks => {
+                either(Habit::KingSafety, Habit::MissedMates)
             }
+            Idea::Takes(_) => either(Habit::HangingPieces, Habit::MissedCaptures),
+            Idea::AttacksPinned(..) | Idea::Attacks(..) | Idea::DrivesAway(_) => {
+                either(Habit::IgnoredThreats, Habit::MissedThreats)
+            }
+            Idea::DoublesPawns | Idea::PawnBreak => Habit::PawnStructure,
+            Idea::TradesQueens => Habit::Trades,
+            Idea::AdvancesPassedPawn(_) => Habit::PassedPawns,
+            Idea::Castles => Habit::Development,
+            Idea::KnightInvades(_)
+            | Idea::RookInvades
+            | Idea::ActivatesKing
+            | Idea::TakesOpenFile(_) => Habit::Passivity,
         }
     }
 

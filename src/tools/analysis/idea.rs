@@ -2,62 +2,96 @@
 
 use std::fmt;
 
+use super::material::lead;
+use super::motifs::pin_on;
 use crate::chess::PieceKind::{self, King, Knight, Pawn, Queen, Rook};
-use crate::chess::{Bitboard, Color, Move, Position, Rank, Square, attacks, exchange_value};
+use crate::chess::{Bitboard, Color, File, Move, Position, Rank, Square, attacks, exchange_value};
 
 /// The point of a move. The more telling kinds come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Idea {
+    /// It threatens mate in one.
+    ThreatensMate,
+    /// It attacks a piece of this kind on this square, which is pinned.
+    AttacksPinned(PieceKind, Square),
+    /// It takes a piece of this kind, for which there is no recapture.
+    Takes(PieceKind),
     /// It attacks a piece of this kind on this square, which is then taken.
     Attacks(PieceKind, Square),
     /// The enemy king has to move before it has castled.
     StopsCastling,
     /// The recapture leaves doubled pawns, which were not there before.
     DoublesPawns,
+    /// The queens come off, for a side that is ahead in material.
+    TradesQueens,
     /// A knight goes on to this square of the sixth rank.
     KnightInvades(Square),
     /// A rook goes to the seventh rank.
     RookInvades,
-    /// The queens come off.
-    TradesQueens,
-    /// It takes a piece of this kind.
-    Takes(PieceKind),
-    /// It attacks a more valuable piece, which moves away.
+    /// A pawn of this file advances, and is a passed one.
+    AdvancesPassedPawn(File),
+    /// It threatens to win a piece of this kind, which moves away.
     DrivesAway(PieceKind),
-    /// It gives check.
+    /// It gives check, and the king has to move.
     Checks,
-    /// A pawn advances to attack a pawn.
-    PawnBreak,
     /// The king castles.
     Castles,
+    /// In an ending, the king heads for the centre.
+    ActivatesKing,
+    /// A rook goes to a file that has no pawns.
+    TakesOpenFile(File),
+    /// A pawn advances to attack a pawn, and lines are opened.
+    PawnBreak,
+}
+
+/// Whether the side that has just moved would mate if it could move again.
+pub(super) fn threatens_mate(after: &Position) -> bool {
+    let passed = (!after.in_check()).then(|| after.after_null_move());
+    passed.is_some_and(|passed| {
+        passed.legal_moves().into_iter().any(|mv| passed.after(mv).is_checkmate())
+    })
 }
 
 impl Idea {
-    /// Of the first move in a line from `start`.
-    pub(super) fn of(start: &Position, line: &[Move]) -> Option<Idea> {
-        let outset = Outset { start, first: *line.first()?, line: &line[..line.len().min(4)] };
-        let (first, after) = (outset.first, start.after(outset.first));
-        let (us, kind) = (start.side_to_move(), start.mover(first).kind);
-        let hits_pawn = (attacks::pawn(us, first.to()) & start.board().pieces(!us, Pawn)).any();
+    /// Of the first move in a line from `start`, the most telling first.
+    pub(super) fn all_of(start: &Position, line: &[Move]) -> Vec<Idea> {
+        let Some(&first) = line.first() else { return Vec::new() };
+        let outset = Outset { start, first, line: &line[..line.len().min(4)] };
+        let (after, us, kind) = (start.after(first), start.side_to_move(), start.mover(first).kind);
         let is_seventh = |square: Square| square.rank().relative_to(!us) == Rank::SECOND;
         let invades = kind == Rook && is_seventh(first.to()) && !is_seventh(first.from());
+        let is_passed = after.board().passed_pawns(us).contains(first.to());
+        let has_run = first.to().rank().relative_to(us).index() >= 4;
         [
+            threatens_mate(&after).then_some(Idea::ThreatensMate),
+            outset.pinned_target().map(|(kind, square)| Idea::AttacksPinned(kind, square)),
+            outset.free_capture().map(Idea::Takes),
             outset.target().map(|(kind, square)| Idea::Attacks(kind, square)),
             outset.stops_castling().then_some(Idea::StopsCastling),
             outset.doubles_pawns().then_some(Idea::DoublesPawns),
-            outset.knights_goal().map(Idea::KnightInvades),
-            (invades && !first.is_castling()).then_some(Idea::RookInvades),
             outset.trades_queens().then_some(Idea::TradesQueens),
-            start.victim(first).map(Idea::Takes),
+            outset.knights_goal().map(Idea::KnightInvades),
+            (invades && outset.survives()).then_some(Idea::RookInvades),
+            (is_passed && has_run && outset.survives())
+                .then_some(Idea::AdvancesPassedPawn(first.to().file())),
             outset.piece_driven_away().map(Idea::DrivesAway),
-            after.in_check().then_some(Idea::Checks),
-            (kind == Pawn && hits_pawn).then_some(Idea::PawnBreak),
+            (after.in_check() && outset.king_moves() && outset.survives()).then_some(Idea::Checks),
             first.is_castling().then_some(Idea::Castles),
+            outset.activates_king().then_some(Idea::ActivatesKing),
+            outset.takes_open_file().then_some(Idea::TakesOpenFile(first.to().file())),
+            outset.is_pawn_break(line).then_some(Idea::PawnBreak),
         ]
         .into_iter()
         .flatten()
-        .next()
+        .collect()
+    }
+
+    /// Whether a side gets this anyway, with one of its first moves in a line.
+    pub(super) fn comes_in(self, start: &Position, line: &[Move], color: Color) -> bool {
+        let own_turns =
+            start.along(line).enumerate().take(4).filter(|(_, now)| now.side_to_move() == color);
+        { own_turns }.any(|(ply, now)| Idea::all_of(&now, &line[ply..]).contains(&self))
     }
 }
 
@@ -73,6 +107,58 @@ impl Outset<'_> {
         self.start.side_to_move()
     }
 
+    /// The piece that has moved is not taken at once.
+    fn survives(&self) -> bool {
+        self.line.get(1).is_none_or(|answer| answer.to() != self.first.to())
+    }
+
+    fn king_moves(&self) -> bool {
+        self.line
+            .get(1)
+            .is_some_and(|&answer| self.start.after(self.first).mover(answer).kind == King)
+    }
+
+    /// The enemy pieces that the moved one attacks, and did not before.
+    fn newly_attacked(&self) -> Bitboard {
+        let (mover, after) = (self.start.mover(self.first), self.start.after(self.first));
+        let before = attacks::of(mover, self.first.from(), self.start.board().occupied());
+        let now = attacks::of(mover, self.first.to(), after.board().occupied());
+        now & !before & after.board().non_pawn_pieces(!self.us())
+    }
+
+    /// Whether the piece on a square could be won, if its owner did nothing.
+    fn can_win(&self, square: Square) -> bool {
+        let after = self.start.after(self.first);
+        let passed = (!after.in_check()).then(|| after.after_null_move());
+        let wins = |passed: Position| {
+            passed
+                .legal_moves()
+                .into_iter()
+                .any(|mv| mv.to() == square && passed.see_at_least(mv, 1))
+        };
+        passed.is_some_and(wins)
+    }
+
+    fn pinned_target(&self) -> Option<(PieceKind, Square)> {
+        let after = self.start.after(self.first);
+        let is_pinned =
+            |square| pin_on(&after, square).is_some_and(|(pinner, _)| pinner != self.first.to());
+        let square = (self.newly_attacked().into_iter())
+            .find(|&square| is_pinned(square) && self.can_win(square))?;
+        after.piece_at(square).filter(|_| self.survives()).map(|piece| (piece.kind, square))
+    }
+
+    /// An even trade is no gain, and neither is a capture that is answered by as large a one elsewhere.
+    fn free_capture(&self) -> Option<PieceKind> {
+        let victim = self.start.victim(self.first)?;
+        let gain = |plies: usize| {
+            let end = self.start.after_line(&self.line[..self.line.len().min(plies)]);
+            lead(&end, self.us()) - lead(self.start, self.us())
+        };
+        let is_kept = gain(2).min(gain(4)) >= exchange_value(victim);
+        (is_kept && self.start.see_at_least(self.first, exchange_value(victim))).then_some(victim)
+    }
+
     /// What a quiet first move attacks anew, and the next one takes with no answer on that square.
     fn target(&self) -> Option<(PieceKind, Square)> {
         let &[first, answer, capture, ref rest @ ..] = self.line else { return None };
@@ -83,16 +169,58 @@ impl Outset<'_> {
         };
         let is_new = attacks_from(&self.start.after(first), first.to())
             && !attacks_from(self.start, first.from());
-        let is_free = answer.to() != capture.to()
+        let is_free = !answer.is_capture()
+            && answer.to() != capture.to()
             && rest.first().is_some_and(|next| next.to() != capture.to());
         (!first.is_capture() && is_new && is_free).then_some((victim, capture.to()))
+    }
+
+    fn activates_king(&self) -> bool {
+        let off_centre = |square: Square| {
+            [square.file().index(), square.rank().index()]
+                .map(|at| (2 * at).abs_diff(7))
+                .iter()
+                .sum::<usize>()
+        };
+        let board = self.start.board();
+        let is_ending =
+            board.all(Queen).is_empty() && board.non_pawn_pieces(!self.us()).count() <= 2;
+        let is_free_step =
+            !self.start.in_check() && !self.first.is_capture() && !self.first.is_castling();
+        is_ending
+            && is_free_step
+            && self.start.mover(self.first).kind == King
+            && off_centre(self.first.to()) < off_centre(self.first.from())
+    }
+
+    fn takes_open_file(&self) -> bool {
+        let is_open = |square: Square| {
+            (Bitboard::file(square.file()) & self.start.board().all(Pawn)).is_empty()
+        };
+        let has_pawns = self.start.board().all(Pawn).count() >= 8;
+        self.start.mover(self.first).kind == Rook
+            && !self.first.is_capture()
+            && has_pawns
+            && is_open(self.first.to())
+            && !is_open(self.first.from())
+    }
+
+    fn is_pawn_break(&self, line: &[Move]) -> bool {
+        let targets =
+            attacks::pawn(self.us(), self.first.to()) & self.start.board().pieces(!self.us(), Pawn);
+        let exchanges = |mv: &Move| {
+            mv.from() == self.first.to() && targets.contains(mv.to())
+                || mv.to() == self.first.to() && targets.contains(mv.from())
+        };
+        self.start.mover(self.first).kind == Pawn
+            && !self.first.is_capture()
+            && line.iter().take(7).any(exchanges)
     }
 
     fn stops_castling(&self) -> bool {
         let after = self.start.after(self.first);
         let may_castle = (after.castling_rooks() & after.board().by_color(!self.us())).any();
-        let king_moves = self.line.get(1).is_some_and(|&answer| after.mover(answer).kind == King);
-        after.in_check() && may_castle && king_moves
+        after.in_check() && may_castle && self.king_moves()
     }
 
     fn doubles_pawns(&self) -> bool {
@@ -110,23 +238,22 @@ impl Outset<'_> {
         let is_invasion =
             |mv: &&Move| mv.to().rank().relative_to(self.us()) == Rank::SIXTH && !mv.is_capture();
         let invasion = [&self.first].into_iter().chain(onward).find(is_invasion)?;
-        (self.start.mover(self.first).kind == Knight).then(|| invasion.to())
+        (self.start.mover(self.first).kind == Knight && self.survives()).then(|| invasion.to())
     }
 
     fn trades_queens(&self) -> bool {
         let is_offer = self.start.mover(self.first).kind == Queen;
         let end = self.start.after_line(&self.line[..self.line.len().min(3)]);
-        is_offer && self.start.board().all(Queen).has_several() && end.board().all(Queen).is_empty()
+        is_offer
+            && lead(self.start, self.us()) >= 2 * exchange_value(Pawn)
+            && self.start.board().all(Queen).has_several()
+            && end.board().all(Queen).is_empty()
     }
 
     fn piece_driven_away(&self) -> Option<PieceKind> {
         let (after, &answer) = (self.start.after(self.first), self.line.get(1)?);
-        let (board, fleeing) = (after.board(), after.mover(answer).kind);
-        let attackers = board.attackers(answer.from(), board.occupied());
-        let is_cheaper =
-            exchange_value(self.start.mover(self.first).kind) < exchange_value(fleeing);
-        let is_hit = (attackers & Bitboard::of(self.first.to())).any();
-        (is_hit && is_cheaper && fleeing != King && !answer.is_capture()).then_some(fleeing)
+        let is_hit = self.newly_attacked().contains(answer.from()) && self.can_win(answer.from());
+        (is_hit && !answer.is_capture()).then(|| after.mover(answer).kind)
     }
 }
 
@@ -134,17 +261,22 @@ impl Outset<'_> {
 impl fmt::Display for Idea {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Idea::ThreatensMate => f.write_str("threatens mate"),
+            Idea::AttacksPinned(kind, square) => write!(f, "attacks the pinned {kind} on {square}"),
+            Idea::Takes(kind) => write!(f, "takes a {kind} for nothing"),
             Idea::Attacks(kind, square) => write!(f, "goes for the {kind} on {square}"),
             Idea::StopsCastling => f.write_str("stops the king from castling"),
             Idea::DoublesPawns => f.write_str("leaves doubled pawns"),
+            Idea::TradesQueens => f.write_str("trades queens with material in hand"),
             Idea::KnightInvades(square) => write!(f, "brings the knight to {square}"),
             Idea::RookInvades => f.write_str("puts the rook on the seventh rank"),
-            Idea::TradesQueens => f.write_str("trades queens"),
-            Idea::Takes(kind) => write!(f, "takes a {kind}"),
-            Idea::DrivesAway(kind) => write!(f, "drives the {kind} away"),
-            Idea::Checks => f.write_str("gains time with a check"),
-            Idea::PawnBreak => f.write_str("strikes at the pawns"),
+            Idea::AdvancesPassedPawn(file) => write!(f, "pushes a passed {}-pawn", file.letter()),
+            Idea::DrivesAway(kind) => write!(f, "gains time by attacking the {kind}"),
+            Idea::Checks => f.write_str("drives the king off with check"),
             Idea::Castles => f.write_str("gets the king to safety"),
+            Idea::ActivatesKing => f.write_str("brings the king into the ending"),
+            Idea::TakesOpenFile(file) => write!(f, "takes the open {}-file", file.letter()),
+            Idea::PawnBreak => f.write_str("is a break that opens lines"),
         }
     }
 }
@@ -160,18 +292,26 @@ mod tests {
         for (fen, line, point) in [
             ("6k1/p7/8/8/8/8/8/1R2K3 w", "Ra1 Kg7 Rxa7+ Kg6", "goes for the pawn on a7"),
             ("3qk2r/8/8/8/8/8/8/3QK3 w k", "Qxd8+ Kxd8", "stops the king from castling"),
-            ("3qk2r/8/8/8/8/8/8/3QK3 w -", "Qxd8+ Kxd8", "trades queens"),
+            ("3qk3/8/8/8/8/8/8/3QK2R w -", "Qxd8+ Kxd8", "trades queens with material in hand"),
+            ("3qk2r/8/8/8/8/8/8/3QK3 w -", "Qxd8+ Kxd8", ""),
             ("6k1/5ppp/5n2/4B3/8/8/8/4K3 w", "Bxf6 gxf6", "leaves doubled pawns"),
-            ("6k1/6pp/5n2/4B3/8/8/8/4K3 w", "Bxf6 gxf6", "takes a knight"),
+            ("6k1/6pp/5n2/4B3/8/8/8/4K3 w", "Bxf6 gxf6", ""),
+            ("6k1/7p/5n2/4B3/8/8/8/4K3 w", "Bxf6 Kf7", "takes a knight for nothing"),
+            ("4k3/8/4n3/8/3P4/8/8/4RK2 w", "d5 Kd7", "attacks the pinned knight on e6"),
             ("6k1/7p/8/8/8/2N5/7P/4K3 w", "Ne4 Kg7 Nd6", "brings the knight to d6"),
             ("6k1/7p/8/8/8/8/8/R3K3 w", "Ra7", "puts the rook on the seventh rank"),
-            ("6k1/8/8/8/1n6/8/P7/4K3 w", "a3 Nc6", "drives the knight away"),
-            ("6k1/8/4p3/8/5P2/8/8/4K3 w", "f5", "strikes at the pawns"),
-            ("6k1/8/4p3/8/5P2/8/8/4K3 w", "Ke2", ""),
+            ("6k1/8/8/8/1n6/8/P7/4K3 w", "a3 Nc6", "gains time by attacking the knight"),
+            ("6k1/8/4p3/8/5P2/8/8/4K3 w", "f5 exf5", "is a break that opens lines"),
+            ("6k1/8/4p3/8/5P2/8/8/4K3 w", "Ke2", "brings the king into the ending"),
+            ("6k1/8/4p3/8/5P2/8/8/4K3 w", "Kf1", ""),
         ] {
             let start = position(fen);
-            let idea = Idea::of(&start, read_moves(start.clone(), line).unwrap().moves());
-            assert_eq!(idea.map_or(String::new(), |idea| idea.to_string()), point, "{line}");
+            let idea = Idea::all_of(&start, read_moves(start.clone(), line).unwrap().moves());
+            assert_eq!(
+                idea.first().map_or(String::new(), |idea| idea.to_string()),
+                point,
+                "{line}"
+            );
         }
     }
 }

@@ -26,6 +26,10 @@ impl Material {
         total(&self.taken) - total(&self.given)
     }
 
+    pub(super) fn has_piece(&self) -> bool {
+        self.taken.iter().any(|&kind| kind != Pawn)
+    }
+
     fn add(&mut self, victim: PieceKind, is_taken: bool) {
         let (own, other) = if is_taken {
             (&mut self.taken, &mut self.given)
@@ -78,6 +82,12 @@ pub(super) struct Gain {
 
 /// The points of a line where the material can be counted.
 pub(super) struct Ledger(Vec<Gain>);
+
+/// By how much a side is ahead on the board.
+pub(super) fn lead(position: &Position, color: Color) -> i32 {
+    let pieces = position.pieces().filter(|(_, piece)| piece.kind != PieceKind::King);
+    pieces.map(|(_, piece)| exchange_value(piece.kind) * piece.color.sign() * color.sign()).sum()
+}
 
 fn has_winning_capture(position: &Position) -> bool {
     position.legal_moves().into_iter().any(|mv| mv.is_capture() && position.see_at_least(mv, 1))

@@ -17,6 +17,7 @@ pub(crate) mod accuracy;
 mod annotate;
 pub(crate) mod batch;
 mod diagnosis;
+mod flaw;
 pub(crate) mod habit;
 mod idea;
 pub(crate) mod json;
@@ -39,6 +40,7 @@ mod note_tests;
 #[cfg(test)]
 mod tests;
 
+pub use flaw::Flaw;
 pub use idea::Idea;
 pub use material::Material;
 pub use notes::without_notes;

@@ -79,7 +79,7 @@ fn is_en_prise(position: &Position, square: Square) -> bool {
 }
 
 /// The slider that pins the piece on a square, and the more valuable piece behind it.
-fn pin_on(position: &Position, square: Square) -> Option<(Square, PieceKind)> {
+pub(super) fn pin_on(position: &Position, square: Square) -> Option<(Square, PieceKind)> {
     let (board, piece) = (position.board(), position.piece_at(square)?);
     let sliders = board.slider_attackers(square, board.occupied()) & board.by_color(!piece.color);
     sliders.into_iter().find_map(|slider| {

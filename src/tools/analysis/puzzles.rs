@@ -21,9 +21,11 @@ pub struct Puzzle {
     solution: Vec<Move>,
 }
 
-/// How many of the results from a loss upwards an expectation is beyond.
-fn result_of(expectation: f64) -> usize {
-    OPEN.iter().filter(|&&edge| expectation > edge).count()
+/// Whether a move of this worth saves the game, takes the lead, or wins, where the `next_best` does not.
+fn changes_result(worth: f64, next_best: f64) -> bool {
+    let passes = |edge: &f64| worth > *edge && next_best <= *edge;
+    let wins = Outlook::of(worth) == Outlook::Won && Outlook::of(next_best) < Outlook::Won;
+    wins || OPEN.iter().any(passes) && Outlook::of(worth) >= Outlook::Equal
 }
 
 impl Reviewer<'_> {
@@ -42,10 +44,8 @@ impl Reviewer<'_> {
                 (Evaluation::Mate(1..), Evaluation::Centipawns(_))
             );
             let is_only_way = worth - rivals_worth >= MARGIN;
-            let changes_result = result_of(worth) > result_of(rivals_worth.max(mistakes_worth))
-                && Outlook::of(worth) >= Outlook::Equal;
             let is_fit = if reply.is_none() {
-                is_only_way && changes_result
+                is_only_way && changes_result(worth, rivals_worth.max(mistakes_worth))
             } else {
                 is_only_way || is_only_mate
             };

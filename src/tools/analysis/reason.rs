@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Idea, Material, Motif, Tactic};
+use super::{Flaw, Idea, Material, Motif, Tactic};
 use crate::chess::{File, Square};
 
 /// How a game stands for one side.
@@ -52,6 +52,8 @@ pub enum Reason {
     MissesRecapture { square: Square },
     /// The reply threatens mate in one.
     AllowsMateThreat { reply: String },
+    /// The reply prepares a second move, which threatens mate in one.
+    AllowsMatingAttack { reply: String, then: String },
     /// A pawn of the opponent's promotes, or gets near to that.
     AllowsPassedPawn { file: File, promotes: bool },
     /// A pawn of one's own would have.
@@ -76,6 +78,8 @@ pub enum Reason {
     AllowsIdea { reply: String, idea: Idea },
     /// The better move would have.
     MissesIdea { better: String, idea: Idea },
+    /// The move gives up something that the better one keeps.
+    Weakens { flaw: Flaw, reply: Option<String> },
     /// No tactic decides it, and the position has simply got worse.
     Worsens { from: Outlook, to: Outlook },
 }
@@ -90,7 +94,9 @@ impl Reason {
             Reason::LosesMaterial { .. } => "loses_material",
             Reason::MissesMaterial { .. } => "misses_material",
             Reason::MissesRecapture { .. } => "misses_recapture",
-            Reason::AllowsMateThreat { .. } => "allows_mate_threat",
+            Reason::AllowsMateThreat { .. } | Reason::AllowsMatingAttack { .. } => {
+                "allows_mate_threat"
+            }
             Reason::AllowsPassedPawn { .. } => "allows_passed_pawn",
             Reason::MissesPassedPawn { .. } => "misses_passed_pawn",
             Reason::AllowsAttack { .. } => "allows_attack",
@@ -103,6 +109,7 @@ impl Reason {
             Reason::MissesTactic { .. } => "misses_tactic",
             Reason::AllowsIdea { .. } => "allows_idea",
             Reason::MissesIdea { .. } => "misses_idea",
+            Reason::Weakens { .. } => "weakens",
             Reason::Worsens { .. } => "worsens",
         }
     }
@@ -162,6 +169,9 @@ impl fmt::Display for Reason {
             }
             Reason::MissesRecapture { square } => write!(f, "fails to take back on {square}"),
             Reason::AllowsMateThreat { reply } => write!(f, "allows {reply}, which threatens mate"),
+            Reason::AllowsMatingAttack { reply, then } => {
+                write!(f, "allows {reply} and then {then}, which threatens mate")
+            }
             Reason::AllowsPassedPawn { file, promotes: true } => {
                 write!(f, "lets the {}-pawn promote", file.letter())
             }
@@ -187,13 +197,17 @@ impl fmt::Display for Reason {
             Reason::MissesTactic { tactic } => write!(f, "misses a tactic: {tactic}"),
             Reason::AllowsIdea { reply, idea } => write!(f, "allows {reply}, which {idea}"),
             Reason::MissesIdea { better, idea } => write!(f, "misses {better}, which {idea}"),
+            Reason::Weakens { flaw: flaw @ Flaw::GivesUpSquare(_), reply: Some(reply) } => {
+                write!(f, "{flaw}, and allows {reply}")
+            }
+            Reason::Weakens { flaw, .. } => write!(f, "{flaw}"),
             Reason::Worsens { from, to } if from == to && *to > Outlook::Equal => {
                 f.write_str("gives away much of the advantage")
             }
             Reason::Worsens { from, to } if from == to && *to < Outlook::Equal => {
                 f.write_str("makes a hard position harder")
             }
-            Reason::Worsens { from, to } if from == to => f.write_str("hands over the initiative"),
+            Reason::Worsens { from, to } if from == to => f.write_str("loses ground"),
             Reason::Worsens { from, to } => {
                 write!(f, "turns {} position into {} one", from.with_article(), to.with_article())
             }

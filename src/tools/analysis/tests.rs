@@ -104,7 +104,7 @@ fn material_is_claimed_only_if_the_line_and_the_score_bear_it_out() {
     let ending = "8/5k1p/p4p2/1pp2P2/8/P5R1/1r6/6K1 w";
     assert_eq!(
         reason(ending, ("Rg2 Rxg2+ Kf1 Ra2 Ke1", -900), ("Rh3 Kg7", -350)),
-        "allows Rxg2+, which takes a rook"
+        "trades into a lost pawn ending after Rxg2+"
     );
     let exchange = "4k3/2p5/3r4/8/4N3/8/8/4K3 w";
     assert_eq!(
@@ -167,7 +167,7 @@ fn the_reason_is_what_the_refutation_does() {
         (
             "4k3/p7/8/8/8/8/P7/4K3 w",
             ("Kf1 Kd7 Kg1", -500),
-            ("Kd2 Kd7", 0),
+            ("a3 Kd7", 0),
             "turns an equal position into a lost one",
         ),
         (

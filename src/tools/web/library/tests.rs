@@ -70,7 +70,7 @@ fn a_damaged_file_is_named_and_left_alone() {
     let mut tab = Tab::import(&app, "1. e4 *");
     let id = tab.id().as_str().unwrap().to_owned();
     fs::write(folder.path().join(&id), "1. e4 Ke4").unwrap();
-    fs::write(folder.path().join("newer.pgn"), "[CaponierFormat \"2\"] 1. d4 *").unwrap();
+    fs::write(folder.path().join("newer.pgn"), "[CaponierFormat \"3\"] 1. d4 *").unwrap();
     assert_ne!(tab.play("e7e5").id(), &json!(id));
     assert_eq!(fs::read_to_string(folder.path().join(&id)).unwrap(), "1. e4 Ke4");
     let listing = list(&app, json!({}));
@@ -144,7 +144,8 @@ fn a_library_of_version_1_opens_whole() {
         (&study["isReviewed"], &study["nodes"][6]["clock"]),
         (&json!(true), &json!(171_000))
     );
-    assert!(study["nodes"][6]["remark"].as_str().unwrap().contains("mate in 1"));
+    assert!(study["nodes"][6]["comment"].as_str().unwrap().contains("Blunder: allows mate"));
+    assert_eq!(study["nodes"][6]["verdict"], 4);
     assert_eq!([DAY - 1, DAY].map(|now| due(&app, now).len()), [0, 1]);
     let coaching = json!(coaching::summary(&app.library, None).unwrap());
     assert_eq!((&coaching["names"], &coaching["summary"]["games"]), (&json!(["Bob"]), &json!(1)));

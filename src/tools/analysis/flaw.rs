@@ -1,0 +1,166 @@
+//! What a move itself gives up, where no tactic punishes it.
+
+use std::fmt;
+
+use super::material::lead;
+use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen};
+use crate::chess::{Bitboard, File, Move, Position, Rank, Square, attacks, exchange_value};
+
+const LAST_OPENING_MOVE: u16 = 14;
+
+/// A fault of a move that the better move does not have. The more telling kinds come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Flaw {
+    /// The reply goes to this square, where it could not have stood before.
+    GivesUpSquare(Square),
+    /// A side that is behind in material starts an even trade of pieces.
+    TradesWhenBehind,
+    /// One of two bishops is traded for a knight, against two bishops.
+    GivesUpBishopPair,
+    /// The last right to castle is lost without need.
+    ForfeitsCastling,
+    /// A pawn in front of the castled king moves, while the enemy has a queen.
+    LoosensKing,
+    /// In the opening, it brings out no new piece, though several are still at home.
+    DelaysDevelopment,
+    /// A piece of this kind retreats to where it has far fewer moves.
+    Retreats(PieceKind),
+}
+
+impl Flaw {
+    /// Of the first move of `played`, beside that of `best`.
+    pub(super) fn of(position: &Position, played: &[Move], best: &[Move]) -> Option<Flaw> {
+        let (own, betters) = (Flaw::all_of(position, played), Flaw::all_of(position, best));
+        let is_true = |flaw: &Flaw| *flaw != Flaw::DelaysDevelopment || develops(position, best[0]);
+        own.into_iter().filter(is_true).find(|flaw| !betters.contains(flaw))
+    }
+
+    fn all_of(position: &Position, line: &[Move]) -> Vec<Flaw> {
+        let (mv, reply, us) = (line[0], line.get(1).copied(), position.side_to_move());
+        let (board, kind, after) = (position.board(), position.mover(mv).kind, position.after(mv));
+        let traded = (position.victim(mv))
+            .filter(|&victim| kind != Pawn && exchange_value(victim) == exchange_value(kind))
+            .filter(|_| reply.is_some_and(|reply| reply.to() == mv.to()));
+        let has_pair = |color| board.pieces(color, Bishop).has_several();
+        let may_castle =
+            |position: &Position| (position.castling_rooks() & position.board().by_color(us)).any();
+        let at_home =
+            board.minors() & board.by_color(us) & Bitboard::rank(Rank::FIRST).relative_to(us);
+        let is_idle = !mv.is_capture() && !position.in_check() && !develops(position, mv);
+        [
+            reply
+                .filter(|&reply| was_guarded(position, mv, reply))
+                .map(|reply| Flaw::GivesUpSquare(reply.to())),
+            (traded.is_some() && lead(position, us) < 0 && lead(&after, us) < exchange_value(kind))
+                .then_some(Flaw::TradesWhenBehind),
+            (kind == Bishop && traded == Some(Knight) && has_pair(us) && has_pair(!us))
+                .then_some(Flaw::GivesUpBishopPair),
+            (may_castle(position)
+                && !may_castle(&after)
+                && !mv.is_castling()
+                && board.pieces(!us, Queen).any())
+            .then_some(Flaw::ForfeitsCastling),
+            loosens_king(position, mv).then_some(Flaw::LoosensKing),
+            (is_idle && at_home.has_several() && position.fullmove_number() <= LAST_OPENING_MOVE)
+                .then_some(Flaw::DelaysDevelopment),
+            retreats(position, mv).then_some(Flaw::Retreats(kind)),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+}
+
+fn develops(position: &Position, mv: Move) -> bool {
+    let is_from_home = mv.from().rank().relative_to(position.side_to_move()) == Rank::FIRST;
+    mv.is_castling() || is_from_home && matches!(position.mover(mv).kind, Knight | Bishop)
+}
+
+/// The piece that has moved was what kept a quiet reply out.
+fn was_guarded(position: &Position, mv: Move, reply: Move) -> bool {
+    let guarded = attacks::of(position.mover(mv), mv.from(), position.board().occupied());
+    let passed = (!position.in_check()).then(|| position.after_null_move());
+    !reply.is_capture()
+        && guarded.contains(reply.to())
+        && position.after(mv).see_at_least(reply, 0)
+        && passed.is_some_and(|passed| passed.is_legal(reply) && !passed.see_at_least(reply, 0))
+}
+
+fn loosens_king(position: &Position, mv: Move) -> bool {
+    let (board, us) = (position.board(), position.side_to_move());
+    let (king, is_double_step) = (board.king(us), mv.skipped_square().is_some());
+    let is_castled =
+        king.rank().relative_to(us) == Rank::FIRST && !(3..=5).contains(&king.file().index());
+    // One step of a rook's pawn only makes air for the king.
+    let is_air = [File::A, File::H].contains(&mv.from().file()) && !is_double_step;
+    position.mover(mv).kind == Pawn
+        && is_castled
+        && !is_air
+        && !mv.is_capture()
+        && attacks::king(king).contains(mv.from())
+        && board.pieces(!us, Queen).any()
+}
+
+fn retreats(position: &Position, mv: Move) -> bool {
+    let (piece, after) = (position.mover(mv), position.after(mv));
+    let reach = |position: &Position, square| {
+        let board = position.board();
+        (attacks::of(piece, square, board.occupied()) & !board.by_color(piece.color)).count()
+    };
+    let goes_back =
+        mv.to().rank().relative_to(piece.color) < mv.from().rank().relative_to(piece.color);
+    goes_back
+        && piece.kind != King
+        && !mv.is_capture()
+        && 2 * reach(&after, mv.to()) <= reach(position, mv.from())
+}
+
+/// What follows the move in a sentence.
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Flaw::GivesUpSquare(square) => write!(f, "gives up the guard of {square}"),
+            Flaw::TradesWhenBehind => f.write_str("trades pieces while behind in material"),
+            Flaw::GivesUpBishopPair => f.write_str("gives up the bishop pair"),
+            Flaw::ForfeitsCastling => f.write_str("gives up the right to castle"),
+            Flaw::LoosensKing => f.write_str("loosens the pawns in front of the king"),
+            Flaw::DelaysDevelopment => f.write_str("puts off development"),
+            Flaw::Retreats(kind) => write!(f, "retreats the {kind} to a passive square"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::position;
+    use crate::notation::pgn::read_moves;
+
+    #[test]
+    fn a_flaw_is_named_only_if_the_better_move_is_free_of_it() {
+        const START: &str = "rnbqkbnr/pppp1ppp/8/4p3/4P3/8/PPPP1PPP/RNBQKBNR w KQkq";
+        for (fen, played, best, flaw) in [
+            (START, "a3", "Nf3", "puts off development"),
+            (START, "a3", "d4", ""),
+            (START, "Ke2", "d4", "gives up the right to castle"),
+            ("3q2k1/8/8/8/8/8/5PPP/R5K1 w", "g4", "h3", "loosens the pawns in front of the king"),
+            ("3q2k1/8/8/8/8/8/5PPP/R5K1 w", "g4", "f4", ""),
+            ("2r3k1/8/8/8/8/8/8/3R2K1 w", "Rd7 Rc1+", "Kf2", "gives up the guard of c1"),
+            (
+                "r2r2k1/8/8/8/8/8/8/3R2K1 w",
+                "Rxd8+ Rxd8",
+                "Rf1",
+                "trades pieces while behind in material",
+            ),
+            ("6k1/8/8/8/3N4/8/8/6K1 w", "Nc2", "Kf2", ""),
+            ("6k1/8/8/8/8/6N1/8/6K1 w", "Nh1", "Kf2", "retreats the knight to a passive square"),
+        ] {
+            let start = position(fen);
+            let [played, best] =
+                [played, best].map(|line| read_moves(start.clone(), line).unwrap());
+            let found = Flaw::of(&start, played.moves(), best.moves());
+            assert_eq!(found.map_or(String::new(), |flaw| flaw.to_string()), flaw, "{fen}");
+        }
+    }
+}
