@@ -8,16 +8,18 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+#[cfg(not(feature = "tools"))]
+use crate::commands::perft;
 #[cfg(all(feature = "tune", not(feature = "tools")))]
 use crate::commands::spsa;
-use crate::commands::{bench, genfens, note, perft};
+use crate::commands::{bench, genfens, note};
 use crate::console::Console;
 use crate::engine::{Engine, NAME};
 use crate::eval::nnue::Network;
-#[cfg(feature = "tools")]
-use crate::tools;
 #[cfg(all(feature = "tune", feature = "tools"))]
 use crate::tools::commands::spsa;
+#[cfg(feature = "tools")]
+use crate::tools::{self, commands::perft};
 use crate::util::{cpu, threads};
 use crate::{uci, xboard};
 

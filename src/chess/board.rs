@@ -157,8 +157,8 @@ impl Board {
         takers.into_iter().filter(|&from| self.en_passant_is_safe(color, from, target)).count()
     }
 
-    /// Whether no series of legal moves could end in a mate by this side, whatever help it got.
-    pub fn cannot_mate(&self, color: Color) -> bool {
+    /// Whether this side's pieces could never mate, whatever help they got.
+    pub fn lacks_mating_material(&self, color: Color) -> bool {
         let (ours, theirs) =
             (self.by_color(color) & !self.all(King), self.by_color(!color) & !self.all(King));
         let bishops = self.all(Bishop);

@@ -54,8 +54,7 @@ impl Position {
     /// As [`Position::from_fen`], but in standard chess `KQkq` grants nothing to a king or a rook
     /// that is not on its usual square.
     pub fn from_fen_as(fen: &str, variant: Variant) -> Result<Position, FenError> {
-        let is_wrapping = |c: char| c.is_whitespace() || "\"'`“”‘’".contains(c);
-        let fields: Vec<&str> = fen.trim_matches(is_wrapping).split_whitespace().collect();
+        let fields = fields_of(fen);
         if !(2..=6).contains(&fields.len()) {
             return Err(FenError::FieldCount(fields.len()));
         }
@@ -70,6 +69,17 @@ impl Position {
             fullmove_number: read_counter(field(5), FenError::FullmoveNumber)?,
         };
         Ok(setup.into_position()?)
+    }
+
+    /// The letters of the castling field in this position's `fen` that the board could not bear.
+    pub(crate) fn dropped_rights(&self, fen: &str) -> String {
+        let fields = fields_of(fen);
+        let [board, side, rights, ..] = fields[..] else { return String::new() };
+        let is_dropped = |letter: &char| {
+            let alone = Position::from_fen(&format!("{board} {side} {letter}"));
+            alone.is_ok_and(|alone| (alone.castling_rooks & self.castling_rooks).is_empty())
+        };
+        rights.chars().filter(|&letter| !is_dash(letter)).filter(is_dropped).collect()
     }
 
     /// The position as a six-field FEN. A castling right is written `KQkq` where king and rook
@@ -142,6 +152,11 @@ impl FromStr for Position {
 }
 
 type Pieces = [Option<Piece>; 64];
+
+fn fields_of(fen: &str) -> Vec<&str> {
+    let is_wrapping = |c: char| c.is_whitespace() || "\"'`“”‘’".contains(c);
+    fen.trim_matches(is_wrapping).split_whitespace().collect()
+}
 
 fn read_board(field: &str) -> Result<Pieces, FenError> {
     let rows: Vec<&str> = field.trim_end_matches('/').split('/').collect();

@@ -19,6 +19,7 @@ mod result;
 mod see;
 mod setup;
 mod square;
+mod wall;
 mod zobrist;
 
 #[cfg(test)]
@@ -45,7 +46,7 @@ pub(crate) use castling::{Castling, CastlingSide};
 pub(crate) use chess960::ARRANGEMENTS;
 pub(crate) use make::PieceTracker;
 pub(crate) use movegen::{MAX_MOVES, MoveList};
-pub(crate) use perft::MAX_PERFT_DEPTH;
+pub(crate) use perft::{MAX_PERFT_DEPTH, Statistics};
 pub(crate) use position::FIFTY_MOVE_PLIES;
 pub(crate) use see::exchange_value;
 pub(crate) use setup::{MAX_PIECES_PER_SIDE, Setup};

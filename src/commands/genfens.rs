@@ -9,7 +9,7 @@ use rand::RngExt;
 use super::arguments;
 use crate::chess::Position;
 use crate::engine::random_opening::{Fairness, random_opening};
-use crate::notation::read_positions;
+use crate::notation::{pick_positions, read_positions};
 use crate::util::files::excerpt;
 use crate::util::random::random_for;
 
@@ -73,6 +73,9 @@ fn book_among(words: &str) -> &str {
 /// Up to `wanted` positions, each being as likely as any other (reservoir sampling).
 fn sample_book(path: &Path, wanted: u64, seed: u64) -> io::Result<Vec<Position>> {
     let (mut sample, mut random, mut earlier) = (Vec::new(), random_for(seed, u64::MAX), 0);
+    if let Some(picked) = pick_positions(path, wanted, &mut random)? {
+        return Ok(picked);
+    }
     read_positions(path, |position| {
         if earlier < wanted {
             sample.push(position);

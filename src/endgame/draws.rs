@@ -22,6 +22,7 @@ pub enum KnownDraw {
     PawnOnSeventh,
     KingInFront,
     Vancura,
+    PawnWall,
 }
 
 impl KnownDraw {
@@ -36,6 +37,7 @@ impl KnownDraw {
                 | WrongBishop
                 | RookPawn
                 | RookFortress
+                | PawnWall
         )
     }
 
@@ -60,6 +62,7 @@ impl fmt::Display for KnownDraw {
             KnownDraw::PawnOnSeventh => "a pawn on the seventh holds the queen",
             KnownDraw::KingInFront => "the king is in front of the pawn",
             KnownDraw::Vancura => "Vancura's defence",
+            KnownDraw::PawnWall => "a wall of pawns",
         })
     }
 }

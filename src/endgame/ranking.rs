@@ -51,18 +51,17 @@ pub struct Ranking {
 }
 
 impl Syzygy {
-    /// Nothing, unless every legal move could be probed.
-    pub fn rank_moves(&self, game: &Game) -> Option<Ranking> {
+    /// Nothing, unless every legal move could be probed while `has_time` held. Results come first, so
+    /// that a slow disk costs only the distances.
+    pub fn rank_moves(&self, game: &Game, mut has_time: impl FnMut() -> bool) -> Option<Ranking> {
         self.admit(game.position())?;
-        let rank_all = |knows_distances| {
-            let moves = game
-                .position()
-                .legal_moves()
-                .into_iter()
-                .map(|mv| self.rank_move(game, mv, knows_distances));
+        let mut rank_all = |knows_distances| {
+            let rank = |mv| has_time().then(|| self.rank_move(game, mv, knows_distances))?;
+            let moves = game.position().legal_moves().into_iter().map(rank);
             Some(Ranking { moves: moves.collect::<Option<_>>()?, knows_distances })
         };
-        rank_all(true).or_else(|| rank_all(false))
+        let by_results = rank_all(false)?;
+        rank_all(true).or(Some(by_results))
     }
 
     fn rank_move(&self, game: &Game, mv: Move, knows_distances: bool) -> Option<RankedMove> {
@@ -112,5 +111,27 @@ impl Syzygy {
             score,
             plies_to_zero: knows_distances.then_some(1 + plies.unsigned_abs()),
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::position;
+
+    #[test]
+    #[ignore = "needs Syzygy tables"]
+    fn a_lack_of_time_costs_the_distances_and_then_the_ranking() {
+        let (mut syzygy, game) =
+            (Syzygy::default(), Game::new(position("8/8/8/3k4/3r4/8/8/3KQ3 w")));
+        syzygy.open(std::env::var("SYZYGY_PATH").unwrap().as_ref());
+        let moves = game.position().legal_moves().len();
+        let knows_distances = |probes: usize| {
+            let mut left = 0..probes;
+            syzygy
+                .rank_moves(&game, || left.next().is_some())
+                .map(|ranking| ranking.knows_distances)
+        };
+        assert_eq!([1, moves + 1, 2 * moves].map(knows_distances), [None, Some(false), Some(true)]);
     }
 }

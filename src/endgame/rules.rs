@@ -1,6 +1,6 @@
 //! What the textbooks say of an ending, laid over whichever evaluation plays.
 
-use super::draws::known_draw;
+use super::draws::{KnownDraw, known_draw};
 use super::wins::known_win;
 use crate::chess::{Board, Color, PieceKind, Position};
 use crate::score::Score;
@@ -23,7 +23,9 @@ pub fn judge(position: &Position, estimate: impl FnOnce() -> Score) -> Score {
     }
     let score = estimate();
     let leader = if score > Score::DRAW { us } else { !us };
-    match applies.then(|| known_draw(board, leader)).flatten() {
+    let is_walled = board.has_blocked_pawns(leader) && position.is_walled_against(leader);
+    let draw = applies.then(|| known_draw(board, leader)).flatten();
+    match draw.or(is_walled.then_some(KnownDraw::PawnWall)) {
         Some(draw) => Score(score.0.signum() * draw.shrink(score.0.abs())),
         None => score,
     }

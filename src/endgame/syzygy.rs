@@ -1,10 +1,11 @@
 //! Syzygy tablebases: finding the files, and probing them during a search.
 
+use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 use std::{env, fs, io};
 
 use shakmaty::Chess;
-use shakmaty_syzygy::{Tablebase, Wdl};
+use shakmaty_syzygy::{Syzygy as _, Tablebase, Wdl};
 
 use crate::chess::Position;
 use crate::interop;
@@ -48,12 +49,31 @@ impl Default for Syzygy {
 fn no_tables() -> Tablebase<Chess> {
     // SAFETY: a mapped file must not be changed while it is in use, and tablebases are written
     // once and then only read. Mapping makes a probe five times faster.
-    unsafe { Tablebase::with_mmap_filesystem() }
+    let files = unsafe { shakmaty_syzygy::filesystem::MmapFilesystem::new() };
+    // A probe needs a few bytes, and reading ahead of them only fills the cache.
+    Tablebase::with_filesystem(std::sync::Arc::new(files.with_advise_random(true)))
 }
 
 #[cfg(not(target_pointer_width = "64"))]
 fn no_tables() -> Tablebase<Chess> {
     Tablebase::new()
+}
+
+/// A download that broke off can leave a file of the right size, with zeros for what never came. A
+/// table begins with its magic number and ends with a checksum.
+fn check_ends(path: &Path) -> io::Result<()> {
+    let damaged = || io::Error::new(io::ErrorKind::InvalidData, "it is damaged, and is not used");
+    let (mut start, mut end) = ([0; 4], [0; 16]);
+    if !fs::metadata(path)?.is_file() {
+        return Err(damaged());
+    }
+    let mut file = fs::File::open(path)?;
+    file.read_exact(&mut start)
+        .and_then(|()| file.seek(SeekFrom::End(-16)))
+        .and_then(|_| file.read_exact(&mut end))
+        .map_err(|_| damaged())?;
+    let is_whole = [Chess::TBW.magic, Chess::TBZ.magic].contains(&start) && end != [0; 16];
+    is_whole.then_some(()).ok_or_else(damaged)
 }
 
 impl Syzygy {
@@ -79,7 +99,7 @@ impl Syzygy {
             Some("rtbz") => &mut found.dtz,
             _ => return,
         };
-        match self.tables.add_file(path) {
+        match check_ends(path).and_then(|()| self.tables.add_file(path)) {
             Ok(()) => *count += 1,
             Err(error) => found.faults.push(naming(path)(error)),
         }

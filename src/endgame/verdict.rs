@@ -66,6 +66,9 @@ fn proven_draw(game: &Game, line: &[Move], end: &Position) -> Option<Verdict> {
 /// The draw that holds the side with more material. It is certain only if the other cannot hope to
 /// win either.
 fn textbook_draw(position: &Position) -> Option<KnownDraw> {
+    if Color::ALL.into_iter().all(|color| position.is_walled_against(color)) {
+        return Some(KnownDraw::PawnWall);
+    }
     let board = Some(position.board()).filter(|board| rules::may_apply(board))?;
     let material =
         |color| force(board, color) + board.pieces(color, PieceKind::Pawn).count() as i32;

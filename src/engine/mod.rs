@@ -12,6 +12,7 @@
 //! ```
 
 mod bench;
+mod hash_file;
 mod log;
 mod opening;
 mod options;
@@ -59,7 +60,10 @@ pub(crate) enum Notice {
 /// A chess engine, with its options and what it has learned in the present game.
 pub struct Engine {
     table: TranspositionTable,
-    hash_megabytes: usize,
+    hash_file: PathBuf,
+    /// A GUI begins a new game before it analyses, which must not undo the loading.
+    is_hash_fresh_from_file: bool,
+    never_clears_hash: bool,
     threads: ThreadPool,
     settings: Settings,
     network: Arc<Network>,
@@ -85,7 +89,9 @@ impl Engine {
         let network = Network::shared_embedded()?;
         Ok(Engine {
             table: TranspositionTable::new(hash_megabytes)?,
-            hash_megabytes,
+            hash_file: PathBuf::new(),
+            is_hash_fresh_from_file: false,
+            never_clears_hash: false,
             threads: ThreadPool::new(Evaluator::new(Some(network.clone())))?,
             network,
             uses_network: true,
@@ -110,8 +116,17 @@ impl Engine {
 
     /// Forgets everything learned. At full strength, with one thread, no clock and no book, the
     /// searches that follow give the same results on every run and every machine.
+    ///
+    /// With `Never Clear Hash`, or if the hash has just been loaded, that is kept.
     pub fn new_game(&mut self) {
-        self.table.clear();
+        if !self.never_clears_hash && !self.is_hash_fresh_from_file {
+            self.table.clear(self.threads.helper_threads());
+        }
+        self.threads.forget();
+    }
+
+    fn clear_hash(&mut self) {
+        self.table.clear(self.threads.helper_threads());
         self.threads.forget();
     }
 
@@ -133,10 +148,8 @@ impl Engine {
         mut observer: impl FnMut(Progress),
     ) -> Report {
         // The book and the handicap are for play, never for analysis.
-        let is_play = !(self.settings.is_analysis
-            || limits.is_analysis
-            || limits.are_absent()
-            || limits.mate.is_some());
+        let job = Job { game, limits, signals, settings: &self.settings, syzygy: &self.syzygy };
+        let is_play = !job.is_analysis();
         if is_play && let Some(mv) = self.book_move(game, limits) {
             let limits = Limits { root_moves: vec![mv], ..Limits::nodes(BOOK_NODES) };
             return Report { is_from_book: true, ..self.run(game, &limits, signals, &mut |_| {}) };
@@ -154,6 +167,7 @@ impl Engine {
         signals: &Signals,
         observer: &mut dyn FnMut(Progress),
     ) -> Report {
+        self.is_hash_fresh_from_file = false;
         let job = Job { game, limits, signals, settings: &self.settings, syzygy: &self.syzygy };
         self.threads.search(&job, &mut self.table, observer)
     }

@@ -75,7 +75,7 @@ pub(crate) enum Kind {
         set: fn(&mut Engine, &Path) -> io::Result<()>,
     },
     Button {
-        press: fn(&mut Engine),
+        press: fn(&mut Engine) -> io::Result<()>,
     },
 }
 
@@ -112,11 +112,25 @@ fn path(name: &'static str, set: fn(&mut Engine, &Path) -> io::Result<()>) -> En
     EngineOption { name, kind: Kind::Path { set } }
 }
 
+fn button(name: &'static str, press: fn(&mut Engine) -> io::Result<()>) -> EngineOption {
+    EngineOption { name, kind: Kind::Button { press } }
+}
+
 impl EngineOption {
     pub fn all() -> Vec<EngineOption> {
         let options = [
             resource("Hash", DEFAULT_HASH, MAX_HASH, Engine::set_hash),
-            EngineOption { name: "Clear Hash", kind: Kind::Button { press: Engine::new_game } },
+            button("Clear Hash", |engine| {
+                engine.clear_hash();
+                Ok(())
+            }),
+            check("Never Clear Hash", false, |engine, on| engine.never_clears_hash = on),
+            path("Hash File", |engine, path| {
+                engine.hash_file = path.to_owned();
+                Ok(())
+            }),
+            button("Save Hash to File", Engine::save_hash),
+            button("Load Hash from File", Engine::load_hash),
             resource("Threads", 1, MAX_THREADS, Engine::set_threads),
             spin("MultiPV", 1, 1..=500, |engine, lines| engine.settings.lines = lines as usize),
             check("Ponder", false, |engine, on| engine.settings.may_ponder = on),
@@ -196,7 +210,7 @@ impl EngineOption {
                 set(engine, number).map_err(unavailable)?;
             }
             Kind::Path { set } => set(engine, plain_path(given)).map_err(unavailable)?,
-            Kind::Button { press } => press(engine),
+            Kind::Button { press } => press(engine).map_err(unavailable)?,
         }
         Ok(())
     }

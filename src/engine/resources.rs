@@ -8,12 +8,13 @@ use super::{Engine, Notice};
 use crate::eval::Evaluator;
 use crate::eval::nnue::{Fingerprint, Network};
 use crate::search::TranspositionTable;
+use crate::util::memory;
 
 impl Engine {
     /// What was learned with one evaluation would mislead another.
     fn change_evaluation(&mut self) {
         self.threads.set_evaluator(Evaluator::new(self.uses_network.then(|| self.network.clone())));
-        self.new_game();
+        self.clear_hash();
     }
 
     pub(super) fn use_network(&mut self, uses_network: bool) {
@@ -52,7 +53,9 @@ impl Engine {
             self.syzygy.max_pieces()
         )));
         self.syzygy_path = found.faults.is_empty().then(|| folders.to_owned());
-        self.table.clear();
+        if !self.is_hash_fresh_from_file {
+            self.table.clear(self.threads.helper_threads());
+        }
         // Something that is there and cannot be used is worse news than something that is not.
         let gravest =
             found.faults.iter().min_by_key(|fault| fault.kind() == io::ErrorKind::NotFound);
@@ -63,8 +66,25 @@ impl Engine {
     }
 
     pub(super) fn set_hash(&mut self, megabytes: usize) -> io::Result<()> {
-        if megabytes != self.hash_megabytes {
-            (self.table, self.hash_megabytes) = (TranspositionTable::new(megabytes)?, megabytes);
+        self.resize_table(megabytes.saturating_mul(TranspositionTable::BUCKETS_PER_MEGABYTE))
+    }
+
+    /// The old table is freed first, since the two may not fit in memory together. A size that is
+    /// plainly too large is refused before that, and otherwise the old size comes back empty.
+    pub(super) fn resize_table(&mut self, buckets: usize) -> io::Result<()> {
+        let (old, helpers) = (self.table.buckets(), self.threads.helper_threads());
+        if buckets == old {
+            return Ok(());
+        }
+        let growth = buckets.saturating_sub(old).saturating_mul(TranspositionTable::BUCKET_BYTES);
+        memory::ensure_available(growth)?;
+        self.table = TranspositionTable::with_buckets(1, None)?;
+        match TranspositionTable::with_buckets(buckets, helpers) {
+            Ok(table) => self.table = table,
+            Err(error) => {
+                self.table = TranspositionTable::with_buckets(old, helpers)?;
+                return Err(error);
+            }
         }
         Ok(())
     }

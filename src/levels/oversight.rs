@@ -9,12 +9,18 @@ use crate::chess::{Bitboard, Game, Move, Piece, PieceKind, Square};
 const SHORT_RANGE: f32 = 0.25;
 /// The piece that has just moved draws the eye.
 const LAST_MOVER: f32 = 0.5;
+/// Even a beginner looks whether the queen can be taken.
+const ATTACKED_QUEEN: f32 = 0.15;
 
 /// The enemy pieces and pawns that go unseen on this move, given the chance of that for an ordinary piece.
 pub fn overlooked_pieces(game: &Game, chance: f32, random: &mut impl Rng) -> Bitboard {
+    let board = game.position().board();
     let share = |square: Square, piece: Piece| match piece.kind {
         _ if piece.color == game.position().side_to_move() => 0.0,
         PieceKind::Pawn | PieceKind::King => SHORT_RANGE,
+        PieceKind::Queen if board.is_attacked(square, !piece.color, board.occupied()) => {
+            ATTACKED_QUEEN
+        }
         _ if game.moves().last().is_some_and(|last| last.to() == square) => LAST_MOVER,
         _ => 1.0,
     };

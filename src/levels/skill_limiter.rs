@@ -94,7 +94,7 @@ impl SkillLimiter {
         };
         let settings = &Settings { lines: 1 + limits.candidates.len(), ..job.settings.clone() };
         self.threads.forget();
-        self.table.clear();
+        self.table.clear(None);
         let job = Job { limits, settings, syzygy: &Syzygy::default(), ..*job };
         (deliberation, self.threads.search(&job, &mut self.table, &mut |_| {}))
     }

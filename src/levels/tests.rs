@@ -58,7 +58,7 @@ fn a_loose_queen_is_taken_unless_it_is_overlooked() {
         |handicap, overlooked| count(&choices(LOOSE_QUEEN, handicap, overlooked), &["f3h4"]);
     assert!(takes(Handicap { oversight: 0.0, ..level(5) }, None) >= 85);
     assert_eq!(takes(level(5), Some("h4")), 0);
-    assert!((15..70).contains(&takes(level(0), None)));
+    assert!((55..95).contains(&takes(level(0), None)));
 }
 
 #[test]

@@ -12,6 +12,8 @@ pub struct Epd {
     pub position: Position,
     /// Each an opcode followed by its operands.
     pub operations: Vec<Vec<String>>,
+    /// The castling rights that the line gives and the board cannot bear.
+    pub dropped_rights: String,
     /// It is the first line of its file that had to be read as Latin-1.
     pub begins_latin_1: bool,
 }
@@ -19,8 +21,13 @@ pub struct Epd {
 impl Epd {
     pub fn parse(line: &str) -> Result<Epd, FenError> {
         let (fen, rest) = split_position(unwrapped(line));
+        let position = Position::from_fen(fen)?;
+        let is_as_given = fen.split_whitespace().nth(2).is_none_or(|rights| {
+            rights.trim_matches('-').len() == position.castling_rooks().count()
+        });
         let mut epd = Epd {
-            position: Position::from_fen(fen)?,
+            dropped_rights: if is_as_given { String::new() } else { position.dropped_rights(fen) },
+            position,
             operations: split_operations(rest),
             begins_latin_1: false,
         };

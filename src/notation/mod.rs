@@ -24,7 +24,7 @@ pub use lan::lan;
 pub use san::san;
 
 pub(crate) use lan::{divided_counts, parse_lan};
-pub(crate) use positions::read_positions;
+pub(crate) use positions::{pick_positions, read_positions};
 pub(crate) use san::numbered_line;
 
 use crate::chess::{Game, Move, Position};

@@ -2,7 +2,6 @@
 //! variation search (PVS).
 
 use std::ops::ControlFlow;
-use std::sync::atomic::Ordering::Relaxed;
 
 use arrayvec::ArrayVec;
 
@@ -17,7 +16,7 @@ use super::static_eval::NodeEval;
 use super::transposition::Entry;
 use crate::chess::{Move, Position};
 use crate::endgame::built_in;
-use crate::score::{Ply, Score};
+use crate::score::{Bound, Ply, Score};
 
 impl Searcher<'_> {
     /// The score of `position`: exact if it lies inside the node's window, and otherwise a bound.
@@ -43,7 +42,8 @@ impl Searcher<'_> {
         }
         if !K::ROOT
             && is_whole
-            && let Some(score) = self.probe_syzygy(position, &node)
+            && self.probes_syzygy
+            && let Some(score) = self.probe_syzygy(position, &node, entry)
         {
             return Ok(score);
         }
@@ -82,12 +82,28 @@ impl Searcher<'_> {
         self.parameters.hindsight::<K>(node, reduction, gain)
     }
 
-    #[inline(always)]
-    fn probe_syzygy(&self, position: &Position, node: &Node) -> Option<Score> {
-        let score = self
-            .probes_syzygy
-            .then(|| self.job.syzygy.probe(position, node.depth.plies(), node.ply))??;
-        self.shared.tablebase_hits.fetch_add(1, Relaxed);
+    /// A probe may wait for a disk. So the clock is read after it, and its result is kept as if from a
+    /// deeper search, which spares the next iterations the same wait.
+    #[inline(never)]
+    fn probe_syzygy(
+        &mut self,
+        position: &Position,
+        node: &Node,
+        old: Option<Entry>,
+    ) -> Option<Score> {
+        const PLIES_AHEAD: i32 = 8;
+        let score = self.job.syzygy.probe(position, node.depth.plies(), node.ply)?;
+        self.tablebase_hits += 1;
+        self.poll_soon();
+        let entry = Entry {
+            best_move: None,
+            result: Some((score, Bound::Exact)),
+            raw_eval: old
+                .map_or_else(|| self.evaluator.evaluate(position, node.ply), |old| old.raw_eval),
+            depth: node.depth.plies() + PLIES_AHEAD,
+            was_pv: false,
+        };
+        self.table.store(position.key(), node.ply, entry, self.parameters);
         Some(score)
     }
 

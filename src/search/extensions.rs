@@ -3,11 +3,11 @@
 use std::ops::ControlFlow;
 use std::ops::ControlFlow::{Break, Continue};
 
+use super::Job;
 use super::alpha_beta::Candidate;
 use super::node::{Depth, Node, NodeKind, NonPv, Searched, Searcher};
 use super::parameters::Parameters;
 use super::static_eval::{NodeEval, Threats};
-use super::time_manager::Limits;
 use crate::chess::{Color, Move, Position, attacks};
 use crate::score::Score;
 
@@ -196,14 +196,14 @@ impl Threats {
 impl Parameters {
     /// King hunts. When a king is short of squares, material counts for little and the usual pruning
     /// hides sacrifices that mate. Looking for those costs more depth than it is worth in a game, unless
-    /// that is decided anyway. Elsewhere it is enough that the enemy king is cornered at the root.
+    /// that is decided anyway. In analysis it is enough that the enemy king is cornered at the root.
+    /// The kind of limit has no say, so a test by nodes measures the search that plays on a clock.
     ///
-    /// Whether to hunt kings in a search of `root` whose last iteration scored `score`.
-    pub fn calls_for_hunt(&self, root: &Position, limits: &Limits, score: Score) -> bool {
-        let them = !root.side_to_move();
-        let is_game = limits.clock.is_some() || limits.soft_nodes.is_some();
-        limits.mate.is_some()
+    /// Whether to hunt kings in a search whose last iteration scored `score`.
+    pub fn calls_for_hunt(&self, job: &Job, score: Score) -> bool {
+        let (root, them) = (job.game.position(), !job.game.position().side_to_move());
+        job.limits.mate.is_some()
             || score.0.abs() >= self.hunt_decided_score()
-            || !is_game && Threats::against(root, them).corner_king(root, them)
+            || job.is_analysis() && Threats::against(root, them).corner_king(root, them)
     }
 }

@@ -3,7 +3,6 @@
 //! is widened until the score falls inside.
 
 use std::cmp::Reverse;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::alpha_beta::Candidate;
@@ -38,11 +37,7 @@ impl Searcher<'_> {
         let mut best_lines: Vec<Variation> = Vec::new();
         for iteration in 1..=self.job.limits.deepest_iteration() {
             self.iteration = iteration;
-            self.hunts_kings = self.parameters.calls_for_hunt(
-                self.job.game.position(),
-                self.job.limits,
-                findings.lines[0].score,
-            );
+            self.hunts_kings = self.parameters.calls_for_hunt(self.job, findings.lines[0].score);
             if self.iterate(&mut findings).is_err() {
                 break;
             }
@@ -356,13 +351,14 @@ const LONG_SEARCH_NODES: u64 = 100_000;
 
 impl Searcher<'_> {
     pub fn report(&mut self, findings: &Findings, bound: Bound) -> Report {
+        self.publish_counts();
         Report {
             lines: findings.lines.iter().map(|line| self.reported_line(line, bound)).collect(),
             depth: findings.depth,
             selective_depth: self.deepest_ply.count() as u32,
-            nodes: self.publish_nodes(),
+            nodes: self.shared.nodes(),
             time: self.time_manager.elapsed(),
-            table_hits: self.shared.tablebase_hits.load(Relaxed),
+            table_hits: self.shared.tablebase_hits(),
             is_from_book: false,
             hash_full: self.table.hashfull(),
         }

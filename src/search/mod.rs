@@ -32,7 +32,7 @@ pub(crate) use parameters::Parameters;
 pub(crate) use threads::ThreadPool;
 pub(crate) use transposition::TranspositionTable;
 
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use crate::chess::{Game, Move};
@@ -75,12 +75,23 @@ pub(crate) struct Job<'a> {
     pub syzygy: &'a Syzygy,
 }
 
+impl Job<'_> {
+    /// The result is wanted for its own sake, and not as a move in a game.
+    pub fn is_analysis(&self) -> bool {
+        let limits = self.limits;
+        self.settings.is_analysis
+            || limits.is_analysis
+            || limits.are_absent()
+            || limits.mate.is_some()
+    }
+}
+
 /// What the threads of one search tell each other.
 pub struct Shared<'a> {
     pub table: &'a TranspositionTable,
     pub correction: &'a CorrectionHistory,
-    pub nodes: AtomicU64,
-    pub tablebase_hits: AtomicU64,
+    /// By the number of the thread.
+    pub counters: Vec<threads::Counters>,
     pub is_over: AtomicBool,
     /// What the Syzygy tables say of the root moves, if they hold the root.
     pub ranking: Option<Ranking>,

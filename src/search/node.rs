@@ -195,7 +195,7 @@ pub struct Searcher<'a> {
     /// No pass is tried before this ply, while one is being verified.
     pub null_move_floor: i32,
     pub nodes: u64,
-    published_nodes: u64,
+    pub tablebase_hits: u64,
     next_poll: u64,
 }
 
@@ -204,6 +204,7 @@ impl<'a> Searcher<'a> {
         job: &'a Job,
         shared: &'a Shared,
         worker: &'a mut Worker,
+        time_manager: TimeManager,
         observer: Option<Observer<'a>>,
     ) -> Searcher<'a> {
         let position = job.game.position();
@@ -216,10 +217,7 @@ impl<'a> Searcher<'a> {
             history: &mut worker.history,
             correction: shared.correction,
             evaluator: &mut worker.evaluator,
-            time_manager: match observer {
-                Some(_) => TimeManager::start(job),
-                None => TimeManager::unlimited(),
-            },
+            time_manager,
             observer,
             level: Level::new(),
             stack: Stack::new(job.game),
@@ -232,23 +230,32 @@ impl<'a> Searcher<'a> {
                 && !shared.ranking.as_ref().is_some_and(|ranking| ranking.knows_distances),
             null_move_floor: 0,
             nodes: 0,
-            published_nodes: 0,
+            tablebase_hits: 0,
             // Whatever the limits, the first iteration gets this long to find a sensible move.
             next_poll: POLL_INTERVAL,
         }
     }
 
-    /// Adds this thread's new nodes to the shared count, and returns that.
-    pub fn publish_nodes(&mut self) -> u64 {
-        let new = self.nodes - std::mem::replace(&mut self.published_nodes, self.nodes);
-        self.shared.nodes.fetch_add(new, Relaxed) + new
+    pub fn publish_counts(&self) {
+        let counters = &self.shared.counters[self.number];
+        counters.nodes.store(self.nodes, Relaxed);
+        counters.tablebase_hits.store(self.tablebase_hits, Relaxed);
+    }
+
+    /// Has the next node look at the clock, after something that may have taken long.
+    pub fn poll_soon(&mut self) {
+        self.next_poll = self.nodes;
     }
 
     /// Checks everything that can end the search in the middle of an iteration.
     #[cold]
     pub fn poll(&mut self) -> Searched<()> {
-        let allowance =
-            self.job.limits.nodes.unwrap_or(u64::MAX).saturating_sub(self.publish_nodes());
+        self.publish_counts();
+        let allowance = self
+            .job
+            .limits
+            .nodes
+            .map_or(u64::MAX, |limit| limit.saturating_sub(self.shared.nodes()));
         self.next_poll = self.nodes + allowance.min(POLL_INTERVAL);
         let signals = self.job.signals;
         let is_over = allowance == 0 || self.shared.is_over.load(Relaxed);

@@ -463,3 +463,17 @@ fn hindsight_gives_a_ply_back_to_a_move_that_gained_and_takes_one_from_a_blunder
     assert_eq!([change(8, 50), change(8, -2000)], [Depth::PLY, Depth::whole(-1)]);
     assert_eq!([change(0, 50), change(0, -2000)], [Depth::ZERO; 2]);
 }
+
+#[test]
+fn the_kind_of_limit_does_not_change_the_search() {
+    let cornered = game("r1bq1r1k/pp2nppp/2n5/3p4/2BP4/2N2N2/PP3PPP/R2Q1RK1 w", "c4d5 f7f5");
+    let clock = Some(Clock::new(std::time::Duration::from_secs(1 << 30), Default::default()));
+    let nodes = |settings: &Settings, clock| {
+        run(&cornered, &Limits { clock, ..Limits::depth(4) }, settings, 1).nodes
+    };
+    assert_eq!(nodes(&Settings::default(), None), nodes(&Settings::default(), clock));
+    assert_ne!(
+        nodes(&Settings::default(), None),
+        nodes(&Settings { is_analysis: true, ..Settings::default() }, None)
+    );
+}

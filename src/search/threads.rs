@@ -13,6 +13,7 @@ use super::history::History;
 use super::iterative_deepening::Findings;
 use super::node::Searcher;
 use super::parameters::Parameters;
+use super::time_manager::TimeManager;
 use super::transposition::TranspositionTable;
 use super::{Job, Progress, Report, Shared};
 use crate::eval::Evaluator;
@@ -32,7 +33,9 @@ pub(crate) struct ThreadPool {
 impl ThreadPool {
     /// Of one thread, which is the caller's.
     pub fn new(evaluator: Evaluator) -> io::Result<ThreadPool> {
-        let (main, correction) = (Worker::new(0, evaluator)?, blank_table()?);
+        let (main, mut correction) =
+            (Worker::new(0, evaluator)?, blank_table::<CorrectionHistory>()?);
+        correction.reset(1);
         Ok(ThreadPool { main, helpers: Vec::new(), pool: None, correction })
     }
 
@@ -49,8 +52,14 @@ impl ThreadPool {
             self.pool = (size > 1).then(|| threads::pool(size - 1)).transpose()?;
             self.helpers.extend(added);
             self.helpers.truncate(size - 1);
+            self.correction.reset(size);
         }
         Ok(())
+    }
+
+    /// For other work between searches.
+    pub fn helper_threads(&self) -> Option<&rayon_core::ThreadPool> {
+        self.pool.as_ref()
     }
 
     pub fn evaluator(&mut self) -> &mut Evaluator {
@@ -66,7 +75,7 @@ impl ThreadPool {
         for worker in self.helpers.iter_mut().chain([&mut self.main]) {
             bytemuck::write_zeroes(&mut *worker.history);
         }
-        bytemuck::write_zeroes(&mut *self.correction);
+        self.correction.reset(1 + self.helpers.len());
     }
 
     /// The calling thread keeps the time, and tells `observer` of every iteration but the last, which
@@ -77,23 +86,24 @@ impl ThreadPool {
         table: &mut TranspositionTable,
         observer: &mut dyn FnMut(Progress),
     ) -> Report {
+        let mut time_manager = TimeManager::start(job);
         table.begin_search();
-        let ranking = job.syzygy.rank_moves(job.game);
-        let probed = ranking.as_ref().map_or(0, |ranking| ranking.moves.len() as u64);
+        let ranking =
+            job.syzygy.rank_moves(job.game, || time_manager.has_time_to_probe(job.signals));
         let shared = &Shared {
             table,
             correction: &self.correction,
-            nodes: AtomicU64::new(0),
-            tablebase_hits: AtomicU64::new(probed),
+            counters: (0..self.size()).map(|_| Counters::default()).collect(),
             is_over: AtomicBool::new(false),
             ranking,
         };
         let mut relay = |progress: Progress| observer(progress);
-        let mut searcher = Searcher::new(job, shared, &mut self.main, Some(&mut relay));
+        let mut searcher =
+            Searcher::new(job, shared, &mut self.main, time_manager, Some(&mut relay));
         let help = |worker: &mut Worker| {
-            let mut helper = Searcher::new(job, shared, worker, None);
+            let mut helper = Searcher::new(job, shared, worker, TimeManager::unlimited(), None);
             let findings = helper.deepen();
-            helper.publish_nodes();
+            helper.publish_counts();
             findings
         };
         let (own, others) = beside(self.pool.as_ref(), &mut self.helpers, help, || {
@@ -102,6 +112,26 @@ impl ThreadPool {
             findings
         });
         searcher.report(elect(&own, &others, &job.settings.parameters), Bound::Exact)
+    }
+}
+
+/// What one thread has counted. It has its cache lines to itself, so that no write disturbs another thread.
+#[derive(Default)]
+#[repr(align(128))]
+pub struct Counters {
+    pub nodes: AtomicU64,
+    pub tablebase_hits: AtomicU64,
+}
+
+impl Shared<'_> {
+    pub fn nodes(&self) -> u64 {
+        self.counters.iter().map(|counters| counters.nodes.load(Relaxed)).sum()
+    }
+
+    pub fn tablebase_hits(&self) -> u64 {
+        let at_root = self.ranking.as_ref().map_or(0, |ranking| ranking.moves.len() as u64);
+        let in_tree = self.counters.iter().map(|counters| counters.tablebase_hits.load(Relaxed));
+        at_root + in_tree.sum::<u64>()
     }
 }
 

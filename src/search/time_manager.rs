@@ -239,6 +239,14 @@ impl TimeManager {
         self.satisfied || self.clock_started.get_or_insert_with(Instant::now).elapsed() >= hard
     }
 
+    /// The root's tablebase probes may have half of the time. The search needs the rest to find a move.
+    pub fn has_time_to_probe(&mut self, signals: &Signals) -> bool {
+        let is_late = self.hard.filter(|_| !signals.is_pondering()).is_some_and(|hard| {
+            self.clock_started.get_or_insert_with(Instant::now).elapsed() >= hard / 2
+        });
+        !is_late
+    }
+
     /// Notes that more thought would be wasted, if we are on a clock.
     pub fn be_satisfied(&mut self) {
         self.satisfied = self.soft.is_some();

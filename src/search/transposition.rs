@@ -7,6 +7,8 @@ use std::io;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use rayon_core::ThreadPool;
+
 use super::parameters::Parameters;
 use crate::chess::{Key, Move};
 use crate::score::{Bound, Ply, Score};
@@ -94,6 +96,10 @@ struct Bucket {
 }
 
 impl Bucket {
+    fn words(&self) -> impl Iterator<Item = &AtomicU64> {
+        self.entries.iter().chain([&self.checks])
+    }
+
     #[inline(always)]
     fn entry(&self, way: usize) -> Packed {
         Packed(self.entries[way].load(Relaxed))
@@ -122,18 +128,28 @@ pub(crate) struct TranspositionTable {
 }
 
 impl TranspositionTable {
+    pub const BUCKET_BYTES: usize = size_of::<Bucket>();
+    pub const BUCKETS_PER_MEGABYTE: usize = (1 << 20) / Self::BUCKET_BYTES;
+
     /// Of at least one megabyte.
     pub fn new(megabytes: usize) -> io::Result<TranspositionTable> {
-        Ok(TranspositionTable {
-            buckets: HugeSlice::with_megabytes(megabytes.max(1))?,
-            generation: 0,
-            is_used: false,
-        })
+        TranspositionTable::with_buckets(
+            megabytes.max(1).saturating_mul(Self::BUCKETS_PER_MEGABYTE),
+            None,
+        )
     }
 
-    pub fn clear(&mut self) {
+    pub fn with_buckets(
+        count: usize,
+        helpers: Option<&ThreadPool>,
+    ) -> io::Result<TranspositionTable> {
+        let buckets = HugeSlice::new_with(count, helpers)?;
+        Ok(TranspositionTable { buckets, generation: 0, is_used: false })
+    }
+
+    pub fn clear(&mut self, helpers: Option<&ThreadPool>) {
         if std::mem::take(&mut self.is_used) {
-            self.buckets.clear();
+            self.buckets.clear(helpers);
         }
         self.generation = 0;
     }
@@ -199,6 +215,35 @@ impl TranspositionTable {
             .take(1000)
             .filter(|packed| packed.0 != 0 && packed.age(self.generation) == 0)
             .count() as u32
+    }
+}
+
+/// The table as bytes, for a file. A change to `Packed`, `Bucket` or the keys needs a new version of that.
+impl TranspositionTable {
+    pub fn buckets(&self) -> usize {
+        self.buckets.len()
+    }
+
+    pub fn generation(&self) -> u8 {
+        self.generation
+    }
+
+    /// Up to `count` buckets from the `first` on.
+    pub fn export(&self, first: usize, count: usize) -> Vec<u8> {
+        let words = self.buckets[first..].iter().take(count).flat_map(Bucket::words);
+        words.map(|word| word.load(Relaxed).to_le_bytes()).collect::<Vec<_>>().into_flattened()
+    }
+
+    pub fn import(&mut self, first: usize, bytes: &[u8]) {
+        let words = self.buckets[first..].iter().flat_map(Bucket::words);
+        for (word, &stored) in words.zip(bytes.as_chunks().0) {
+            word.store(u64::from_le_bytes(stored), Relaxed);
+        }
+    }
+
+    /// The next search goes on with the one that wrote this generation, whose entries so stay young.
+    pub fn resume(&mut self, generation: u8) {
+        (self.generation, self.is_used) = (generation.wrapping_sub(1) % GENERATIONS, true);
     }
 }
 

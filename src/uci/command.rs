@@ -273,6 +273,7 @@ mod tests {
         assert!(go("go").is_infinite() && go("go searchmoves e2e4").is_infinite());
         assert!(!go("go searchmoves e2e4 depth 3").is_infinite());
         assert_eq!(go("go depth many").limits(Color::White), Limits::depth(1));
+        assert!(!go("go dept 3").is_infinite() && go("go dept 3").faults[0].contains("\"dept\""));
     }
 
     #[test]

@@ -9,7 +9,13 @@ pub fn prefetch<T>(value: &T) {
     if let Some(sse2) = Level::baseline().as_sse2() {
         prefetch_line(sse2, std::ptr::from_ref(value).cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    #[expect(unsafe_code)]
+    // SAFETY: the instruction is only a hint. It changes no register and no memory, and cannot fault.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) value, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = value;
 }
 

@@ -1,11 +1,14 @@
 //! Large zeroed buffers, on huge pages where the system offers them.
 
+use std::any::Any;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
+use std::sync::Mutex;
 use std::{io, slice};
 
 use bytemuck::Zeroable;
 use memmap2::MmapMut;
+use rayon_core::ThreadPool;
 
 const MEGABYTE: usize = 1 << 20;
 const HUGE_PAGE: usize = 2 * MEGABYTE;
@@ -15,7 +18,7 @@ const RESERVE: usize = 16 * MEGABYTE;
 /// through the page tables.
 pub struct HugeSlice<T> {
     /// Owns the memory that `start` points into.
-    map: MmapMut,
+    _pages: Box<dyn Any>,
     start: *mut T,
     length: usize,
     owns: PhantomData<T>,
@@ -28,30 +31,55 @@ unsafe impl<T: Send> Send for HugeSlice<T> {}
 #[expect(unsafe_code)]
 unsafe impl<T: Sync> Sync for HugeSlice<T> {}
 
-impl<T: Zeroable> HugeSlice<T> {
+/// Zeroed memory that starts on a huge page: its owner, and its address.
+fn allocate(bytes: usize) -> io::Result<(Box<dyn Any>, *mut u8)> {
+    ensure_available(bytes)?;
+    #[cfg(windows)]
+    if let Some(pages) = super::windows::LargePages::new(bytes) {
+        let start = pages.0.as_ptr().cast();
+        return Ok((Box::new(pages), start));
+    }
+    let mut map = MmapMut::map_anon(bytes.saturating_add(HUGE_PAGE))?;
+    // Without huge pages everything still works, only a little slower.
+    #[cfg(target_os = "linux")]
+    let _ = map.advise(memmap2::Advice::HugePage);
+    let padding = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+    let start = map[padding..].as_mut_ptr();
+    Ok((Box::new(map), start))
+}
+
+impl<T: Zeroable + Send> HugeSlice<T> {
     /// As many zeroed elements as fit in this many megabytes.
     pub fn with_megabytes(megabytes: usize) -> io::Result<HugeSlice<T>> {
         HugeSlice::new(megabytes.saturating_mul(MEGABYTE) / size_of::<T>())
     }
 
-    /// Every page is touched here, so that no later user waits for the system to supply it.
     pub fn new(length: usize) -> io::Result<HugeSlice<T>> {
+        HugeSlice::new_with(length, None)
+    }
+
+    /// Every page is touched here, so that no later user waits for the system to supply it.
+    pub fn new_with(length: usize, helpers: Option<&ThreadPool>) -> io::Result<HugeSlice<T>> {
         const { assert!(align_of::<T>() <= HUGE_PAGE && !std::mem::needs_drop::<T>()) };
-        let bytes = length.saturating_mul(size_of::<T>());
-        ensure_available(bytes)?;
-        let mut map = MmapMut::map_anon(bytes.saturating_add(HUGE_PAGE))?;
-        // Without huge pages everything still works, only a little slower.
-        #[cfg(target_os = "linux")]
-        let _ = map.advise(memmap2::Advice::HugePage);
-        let padding = map.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
-        let start = map[padding..].as_mut_ptr().cast();
-        let mut slice = HugeSlice { map, start, length, owns: PhantomData };
-        slice.clear();
+        let (_pages, start) = allocate(length.saturating_mul(size_of::<T>()))?;
+        let mut slice = HugeSlice { _pages, start: start.cast(), length, owns: PhantomData };
+        slice.clear(helpers);
         Ok(slice)
     }
 
-    pub fn clear(&mut self) {
-        bytemuck::fill_zeroes(self);
+    /// The calling thread and the helpers take one huge page at a time. That also spreads a new
+    /// slice over the memory of the processors that will use it.
+    pub fn clear(&mut self, helpers: Option<&ThreadPool>) {
+        let pages = Mutex::new(self.chunks_mut(HUGE_PAGE.div_ceil(size_of::<T>())));
+        let work =
+            || std::iter::from_fn(|| pages.lock().ok()?.next()).for_each(bytemuck::fill_zeroes);
+        match helpers {
+            Some(pool) => pool.in_place_scope(|scope| {
+                scope.spawn_broadcast(|_, _| work());
+                work();
+            }),
+            None => work(),
+        }
     }
 }
 
@@ -75,9 +103,8 @@ impl<T> Deref for HugeSlice<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        debug_assert!(self.length * size_of::<T>() <= self.map.len());
         // SAFETY: `new` aligned `start` and mapped `length` elements behind it. They began as
-        // zeros, which `Zeroable` makes valid, and the map lives as long as `self`.
+        // zeros, which `Zeroable` makes valid, and the pages live as long as `self`.
         unsafe { slice::from_raw_parts(self.start, self.length) }
     }
 }
@@ -127,6 +154,14 @@ mod tests {
         assert_eq!(slice.len(), MEGABYTE / 8);
         assert!(slice.iter().all(|&word| word == 0));
         assert_eq!(slice.as_ptr().addr() % HUGE_PAGE, 0);
+    }
+
+    #[test]
+    fn helpers_clear_all_of_a_slice() {
+        let mut slice = HugeSlice::<u8>::new(3 * HUGE_PAGE + 1).unwrap();
+        slice.fill(1);
+        slice.clear(Some(&crate::util::threads::pool(2).unwrap()));
+        assert!(!slice.contains(&1));
     }
 
     #[test]

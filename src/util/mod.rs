@@ -5,3 +5,5 @@ pub mod files;
 pub mod memory;
 pub mod random;
 pub mod threads;
+#[cfg(windows)]
+mod windows;

@@ -25,5 +25,8 @@ pub fn spawn<T: Send + 'static>(
 pub fn pool(size: usize) -> io::Result<ThreadPool> {
     let start = |thread: ThreadBuilder| spawn(|| thread.run()).map(drop);
     let builder = ThreadPoolBuilder::new().num_threads(size.max(1)).spawn_handler(start);
+    #[cfg(windows)]
+    let builder = builder
+        .start_handler(move |number| super::windows::join_processor_group(number, size.max(1)));
     builder.build().map_err(io::Error::other)
 }

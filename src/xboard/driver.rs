@@ -383,6 +383,11 @@ impl Driver<'_> {
         if let (Activity::Thinking { since }, Some(game), Some(&mv)) =
             (self.activity, &self.game, line.first())
         {
+            // The interface may pass the move on at once, and a claim after it would come too late.
+            let mut after = game.clone();
+            if after.play(mv).is_ok() && after.outcome().is_some_and(|end| end.winner().is_none()) {
+                self.console.send("offer draw");
+            }
             self.console
                 .send(format_args!("move {}", reply::move_text(game.position(), mv, self.variant)));
             self.time.charge(game, since.elapsed());

@@ -113,3 +113,43 @@ fn the_tables_verdict_is_in_words_and_never_rests_on_a_rounded_ply() {
         (&"tablebase draw".into(), &0.into())
     );
 }
+
+#[test]
+fn a_wall_of_pawns_is_a_draw_whatever_stands_behind_it() {
+    let command = "analyse 3k4/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/R2K3R w --nodes 50000";
+    let text = output(Path::new("."), &words(command));
+    assert!(text.contains("0%  100%    0%") && text.contains("(drawn: a wall of pawns)"), "{text}");
+}
+
+#[test]
+fn an_analysis_goes_on_from_its_hash_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let command = words("analyse --moves d4 --depth 11 --hash 1 --hash-file night.hash --json");
+    let nodes = || json_lines(&output(folder.path(), &command))[0]["nodes"].as_u64().unwrap();
+    let (first, second) = (nodes(), nodes());
+    assert!(2 * second < first, "{first}, then {second}");
+    fs::write(folder.path().join("night.hash"), "notes").unwrap();
+    assert!(failure(folder.path(), &command).contains("not a hash file"));
+}
+
+#[test]
+#[cfg(unix)]
+fn an_endless_analysis_shows_its_lines_and_ends_with_the_best_on_ctrl_c() {
+    use std::io::{BufRead, BufReader};
+    use std::process::{Command, Stdio};
+
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = Command::new(BINARY);
+    command
+        .current_dir(&folder)
+        .args(words("analyse --moves e4 --infinite --hash 1 --hash-file h"));
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut progress = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    assert!(
+        progress.next().unwrap().ends_with("a second") && progress.next().unwrap().contains("1...")
+    );
+    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    let run = child.wait_with_output().unwrap();
+    assert!(run.status.success() && String::from_utf8(run.stdout).unwrap().contains("1..."));
+    assert!(folder.path().join("h").exists());
+}

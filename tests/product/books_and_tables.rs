@@ -195,14 +195,18 @@ mod syzygy {
         let damaged = copy_of(|_| true);
         let path = damaged.path().join("KQvKR.rtbw");
         let bytes = fs::read(&path).unwrap();
-        fs::write(&path, &bytes[..bytes.len() - 5]).unwrap();
-        let reply = search(damaged.path(), "", QUEEN_AGAINST_ROOK);
-        assert!(
-            reply.contains("ERROR")
-                && reply.contains("KQvKR.rtbw")
-                && !reply.contains("score cp 0 ")
-                && reply.contains("bestmove"),
-            "{reply}"
-        );
+        let (cut, half) = (bytes[..bytes.len() - 5].to_vec(), bytes.len() / 2);
+        let half_zeros = [&bytes[..half], &vec![0; bytes.len() - half]].concat();
+        for broken in [cut, vec![0; bytes.len()], half_zeros] {
+            fs::write(&path, broken).unwrap();
+            let reply = search(damaged.path(), "", QUEEN_AGAINST_ROOK);
+            assert!(
+                reply.contains("ERROR")
+                    && reply.contains("KQvKR.rtbw")
+                    && !reply.contains("score cp 0 ")
+                    && reply.contains("bestmove"),
+                "{reply}"
+            );
+        }
     }
 }

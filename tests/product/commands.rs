@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::{failure, output, sample};
+use crate::support::{BINARY, failure, output, sample, words};
 
 #[test]
 fn perft_prints_plain_counts() {
@@ -86,4 +86,28 @@ fn the_help_lists_by_audience_only_the_commands_that_this_build_can_run() {
 fn positions_that_have_misled_move_generators_are_counted_right() {
     let counted = output(Path::new("."), &["perft", "4", "--suite", &sample("perft.epd")]);
     assert_eq!(counted, "perft: 6 passed, 0 failed\n");
+}
+
+#[test]
+fn perft_takes_a_bare_fen_names_a_dropped_right_and_has_the_wikis_columns() {
+    let here = Path::new(".");
+    assert_eq!(
+        output(here, &words("perft 2 4k3/8/8/8/8/8/8/4K2R w K - 0 1")),
+        "Nodes searched: 66\n"
+    );
+    let run =
+        assert_cmd::Command::new(BINARY).args(["perft", "1", "4k3/8/8/8/8/8/8/4K2R w KQ"]).unwrap();
+    assert!(String::from_utf8(run.stderr).unwrap().contains("castling right Q is dropped"));
+    let kiwipete = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq";
+    let table = output(here, &["perft", "4", kiwipete, "--stats", "--threads", "2"]);
+    let last: Vec<_> = table.lines().last().unwrap().split_whitespace().collect();
+    assert_eq!(last, words("4 4085603 757163 1929 128013 15172 25523 43"));
+}
+
+#[test]
+#[cfg(feature = "tools")]
+fn perft_agrees_with_itself_in_chess960_too() {
+    let fen = "bqnb1rkr/pp3ppp/3ppn2/2p5/5P2/P2P4/NPP1P1PP/BQ1BNRKR w HFhf - 2 9";
+    let said = output(Path::new("."), &["perft", "3", fen, "--against", BINARY]);
+    assert!(said.contains("agrees on every count up to depth 3"), "{said}");
 }

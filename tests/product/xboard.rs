@@ -96,6 +96,12 @@ fn a_draw_by_the_opponents_move_is_claimed_and_not_played_on() {
 }
 
 #[test]
+fn a_draw_by_its_own_move_is_claimed_before_the_move() {
+    let reply = xboard("new; setboard 4k3/8/8/8/8/8/8/R3K3 b - - 99 80; sd 1; go; ping 1");
+    assert!(reply.starts_with("offer draw\nmove "), "{reply}");
+}
+
+#[test]
 fn a_null_move_is_for_analysis_and_can_be_taken_back() {
     assert_eq!(xboard("new; force; e2e4; usermove @@@@; d2d4; remove; e7e5; ping 1"), "pong 1\n");
     assert_eq!(xboard("new; usermove @@@@"), "Illegal move: @@@@\n");

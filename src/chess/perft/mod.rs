@@ -1,12 +1,15 @@
 //! Perft: the number of move sequences of a given length. Its known values prove a move generator.
 
 mod replies;
+mod statistics;
 mod table;
 mod walk;
 
 use std::io;
+use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
+pub(crate) use statistics::Statistics;
 use table::CountTable;
 use walk::Walk;
 
@@ -61,6 +64,16 @@ impl Perft {
         let never = AtomicBool::new(false);
         let counts = self.divide(position, depth, &never).into_iter().flatten();
         counts.map(|(_, count)| count).fold(0, u64::saturating_add)
+    }
+
+    /// Every move is made, so this is much slower than a count.
+    pub(crate) fn statistics(&self, position: &Position, depth: NonZero<u8>) -> Statistics {
+        let (moves, next) = (position.legal_moves(), AtomicUsize::new(0));
+        let work = || -> Statistics {
+            let own_moves = std::iter::from_fn(|| moves.get(next.fetch_add(1, Relaxed)));
+            own_moves.map(|&mv| Statistics::after(position, mv, depth.get())).sum()
+        };
+        self.pool.as_ref().map_or_else(work, |pool| pool.broadcast(|_| work()).into_iter().sum())
     }
 
     /// The count under each legal move, or nothing if `stop` was raised first.

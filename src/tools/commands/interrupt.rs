@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use crate::tools::files;
 
 /// What shells give for a program that Ctrl-C ended.
-const STATUS: i32 = 130;
+pub const STATUS: i32 = 130;
 
 /// A process has one such action, which runs on a thread of its own.
 pub fn on_interrupt(action: impl FnMut() + Send + 'static) -> io::Result<()> {

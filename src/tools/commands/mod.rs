@@ -10,6 +10,7 @@ mod import;
 mod interrupt;
 mod learn;
 mod matches;
+pub mod perft;
 mod play;
 mod progress;
 mod review;
@@ -49,7 +50,8 @@ pub enum Command {
 
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
-        if !matches!(self, Command::Match(_)) {
+        // These wind down by themselves.
+        if !matches!(self, Command::Match(_) | Command::Analyse(_)) {
             interrupt::exit_cleanly().context("cannot listen for Ctrl-C")?;
         }
         match self {

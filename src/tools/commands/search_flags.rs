@@ -58,10 +58,15 @@ impl SearchFlags {
         let mut engine = arguments::engine_with(self.hash, &[])?;
         engine.set_option("Threads", &threads.to_string())?;
         engine.set_option("Move Overhead", "0")?;
+        engine.set_option("UCI_AnalyseMode", "true")?;
         engine.set_option("SyzygyPath", self.syzygy.as_deref().unwrap_or(""))?;
-        for Notice::Remark(text) | Notice::Fault(text) in engine.take_notices() {
-            note(text);
-        }
+        pass_on_notices(&mut engine);
         Ok(engine)
+    }
+}
+
+pub fn pass_on_notices(engine: &mut Engine) {
+    for Notice::Remark(text) | Notice::Fault(text) in engine.take_notices() {
+        note(text);
     }
 }

@@ -12,8 +12,10 @@ use super::progress::Progress;
 use super::{arguments, interrupt};
 use crate::search::{Parameter, Parameters};
 use crate::tools::files::{self, Lock};
-use crate::tools::matches::plan::{Contestant, Openings, Options, Plan, TimeControl};
+use crate::tools::matches::contestant::{Contestant, Options};
+use crate::tools::matches::plan::{Openings, Plan};
 use crate::tools::matches::runner::Runner;
+use crate::tools::matches::time_control::TimeControl;
 use crate::tools::plot;
 use crate::tools::training::spsa::{Setup, TunedParameter, Tuning};
 
@@ -117,12 +119,11 @@ impl Arguments {
     /// It names no program, so that the binary may move between runs.
     fn setup(&self, seed: u64) -> anyhow::Result<Setup> {
         let contestant = || Contestant {
-            program: PathBuf::new(),
             options: self.option.clone(),
             time_control: self.tc,
+            ..Contestant::default()
         };
-        let contestants = [contestant(), contestant()];
-        let plan = Plan { contestants, openings: None, chess960: false, adjudicates: true, seed };
+        let plan = Plan::between([contestant(), contestant()], seed);
         Ok(Setup { plan, parameters: self.parameters()?, games: self.games, rate: self.rate })
     }
 
@@ -157,6 +158,7 @@ impl Arguments {
             plan: &plan,
             openings: &Openings::new(Vec::new(), &plan),
             interrupted: &interrupted,
+            transcript: None,
             options_for: Some(&|game| options_for(&tuning(), game)),
         };
         runner.run(numbers, self.concurrency, |game| {

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, PersistError};
 
 use super::identity::{destination, folder_of, is_standard_output};
-use super::naming;
+use super::{kept_in, naming};
 
 /// The drafts being written, and the locks held.
 static SCRATCH_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -94,10 +94,23 @@ impl AtomicFile {
             }
             scratch
                 .persist(destination(&self.path))
-                .map_err(|failure| naming(&self.path)(failure.error))?;
+                .map_err(|failure| rescue(failure, &self.path))?;
         }
         UNFINISHED.fetch_sub(1, Relaxed);
         Ok(())
+    }
+}
+
+/// Keeps a draft that could not be put in place, under a name that shows what it is if that is free.
+fn rescue(PersistError { error, file }: PersistError, path: &Path) -> io::Error {
+    let beside = destination(path).with_added_extension("new");
+    let kept = match file.persist_noclobber(&beside) {
+        Ok(_) => Ok(beside),
+        Err(failure) => failure.file.keep().map(|(_, draft)| draft),
+    };
+    match kept {
+        Ok(draft) => kept_in(&draft, path, &error),
+        Err(_) => naming(path)(error),
     }
 }
 
@@ -184,6 +197,15 @@ mod tests {
         assert!(failed.is_err());
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_result_that_cannot_be_put_in_place_is_kept_and_named() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out");
+        let error = replace(&path, |out| out.write_all(b"work").and(fs::create_dir(&path)));
+        assert!(error.unwrap_err().to_string().ends_with("out.new"));
+        assert_eq!(fs::read(folder.path().join("out.new")).unwrap(), b"work");
     }
 
     #[test]

@@ -1,16 +1,15 @@
-//! An outside engine as a player: a child process that is spoken to in UCI and never trusted.
+//! An outside engine as a player: it is spoken to in UCI and never trusted.
 
-use std::io::{self, BufReader, Write};
-use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
+use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
+use std::{fmt, io};
 
-use super::plan::{Contestant, Options};
+use super::contestant::{Contestant, Options};
+use super::process::{Process, Transcript};
 use crate::engine::Evaluation;
-use crate::tools::files::{Lines, excerpt, naming};
-use crate::util::threads;
+use crate::tools::files::{excerpt, naming};
 
 /// How long an engine may take over `uci` or `isready`.
 const HANDSHAKE: Duration = Duration::from_secs(20);
@@ -25,6 +24,12 @@ pub enum Silence {
     Interrupted,
 }
 
+impl fmt::Display for Silence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["crashes", "gives no answer", "is interrupted"][*self as usize])
+    }
+}
+
 #[derive(Default)]
 pub struct Answer {
     pub best_move: String,
@@ -35,10 +40,10 @@ pub struct Answer {
 
 pub struct Player<'a> {
     pub name: String,
-    child: Child,
-    /// Both pipes have a thread of their own, so an engine that stops reading blocks nobody.
-    to_engine: mpsc::Sender<String>,
-    from_engine: mpsc::Receiver<(Instant, String)>,
+    process: Process,
+    /// The options that it has been given, and its last request.
+    options: Options,
+    last_request: String,
     interrupted: &'a AtomicBool,
 }
 
@@ -48,44 +53,32 @@ impl<'a> Player<'a> {
     pub fn start(
         contestant: &Contestant,
         chess960: bool,
+        transcript: Option<Arc<Transcript>>,
         interrupted: &'a AtomicBool,
     ) -> io::Result<Player<'a>> {
         let mut options = contestant.options.clone();
         options.extend(chess960.then(|| ("UCI_Chess960".to_owned(), "true".to_owned())));
-        let mut player =
-            Player::spawn(contestant, interrupted).map_err(naming(&contestant.program))?;
+        let name =
+            contestant.name.clone().unwrap_or_else(|| contestant.program.display().to_string());
+        let process = Process::spawn(contestant.command()?, &name, transcript)
+            .map_err(naming(&contestant.program))?;
+        let mut player = Player {
+            name,
+            process,
+            options: Options::new(),
+            last_request: String::new(),
+            interrupted,
+        };
         player
             .introduce(&options)
             .map_err(|cause| naming(&contestant.program)(io::Error::other(cause)))?;
+        player.name = contestant.name.clone().unwrap_or(player.name);
         Ok(player)
     }
 
-    fn spawn(contestant: &Contestant, interrupted: &'a AtomicBool) -> io::Result<Player<'a>> {
-        let mut command = Command::new(&contestant.program);
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-        // Ctrl-C is for the match to handle. If it reached the engines, it would count as a crash.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn()?;
-        let pipes = child.stdin.take().zip(child.stdout.take());
-        let ((to_engine, commands), (replies, from_engine)) =
-            (mpsc::channel::<String>(), mpsc::sync_channel(1024));
-        let player = Player {
-            name: contestant.program.display().to_string(),
-            child,
-            to_engine,
-            from_engine,
-            interrupted,
-        };
-        let (mut input, output) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
-        threads::spawn(move || {
-            commands.iter().try_for_each(|text| input.write_all(text.as_bytes()))
-        })?;
-        let mut lines = Lines::new(BufReader::new(output)).map_while(Result::ok);
-        threads::spawn(move || {
-            lines.try_for_each(|line| replies.send((Instant::now(), line.text)))
-        })?;
-        Ok(player)
+    fn unanswered(&mut self, command: &str) -> String {
+        let lines = [format!("it does not answer {command}")].into_iter().chain(self.last_words());
+        lines.collect::<Vec<_>>().join("\n  ")
     }
 
     fn introduce(&mut self, options: &[(String, String)]) -> Result<(), String> {
@@ -96,7 +89,7 @@ impl<'a> Player<'a> {
                 line.strip_prefix("option name ").and_then(|rest| rest.split_once(" type "));
             offered.extend(option.map(|(name, _)| name.trim().to_owned()));
         })
-        .map_err(|_| "it does not answer uci")?;
+        .map_err(|_| self.unanswered("uci"))?;
         self.name = name.unwrap_or(std::mem::take(&mut self.name));
         let spelled = |(name, value): &(String, String)| {
             let known = offered.iter().find(|known| known.eq_ignore_ascii_case(name));
@@ -106,14 +99,25 @@ impl<'a> Player<'a> {
         self.ask("isready", "readyok", HANDSHAKE, |line| {
             refusal = refusal.take().or(line.strip_prefix("info string ERROR ").map(str::to_owned));
         })
-        .map_err(|_| "it does not answer isready")?;
+        .map_err(|_| self.unanswered("isready"))?;
         refusal.map_or(Ok(()), Err)
     }
 
-    pub fn set_options(&self, options: &Options) {
-        for (name, value) in options {
-            self.send(&format!("setoption name {name} value {value}"));
-        }
+    pub fn set_options(&mut self, options: &Options) {
+        options.iter().for_each(|option| self.process.send(&option_command(option)));
+        self.options.retain(|(old, _)| options.iter().all(|(name, _)| name != old));
+        self.options.extend_from_slice(options);
+    }
+
+    pub fn last_words(&mut self) -> Vec<String> {
+        self.process.last_words()
+    }
+
+    /// The commands that bring a fresh process to the last request.
+    pub fn replay(&self) -> Vec<String> {
+        let request = self.last_request.lines().map(str::to_owned);
+        let options = self.options.iter().map(option_command);
+        ["uci".to_owned()].into_iter().chain(options).chain(request).collect()
     }
 
     pub fn new_game(&mut self) -> Result<(), Silence> {
@@ -130,29 +134,35 @@ impl<'a> Player<'a> {
         Ok(answer)
     }
 
-    fn send(&self, text: &str) {
-        // An engine that has died shows itself by its silence.
-        let _ = self.to_engine.send(format!("{text}\n"));
-    }
-
     /// Sends `request` and returns the line that begins with `expected`. `overhear` gets the rest.
     fn ask(
-        &self,
+        &mut self,
         request: &str,
         expected: &str,
         patience: Duration,
         mut overhear: impl FnMut(&str),
     ) -> Result<(Instant, String), Silence> {
+        self.converse(request, patience, |line| {
+            overhear(line);
+            line.split_whitespace().next() == Some(expected)
+        })
+    }
+
+    /// Sends `request`, and returns the first line that `is_last`, with the time that it came.
+    pub fn converse(
+        &mut self,
+        request: &str,
+        patience: Duration,
+        mut is_last: impl FnMut(&str) -> bool,
+    ) -> Result<(Instant, String), Silence> {
         let asked = Instant::now();
-        self.send(request);
+        self.process.send(request);
+        request.clone_into(&mut self.last_request);
         while !self.interrupted.load(Relaxed) {
-            match self.from_engine.recv_timeout(GLANCE) {
-                Ok((arrived, line)) if line.split_whitespace().next() == Some(expected) => {
-                    return Ok((arrived, line));
-                }
-                Ok((_, line)) => overhear(&line),
+            match self.process.lines.recv_timeout(GLANCE) {
+                Ok((arrived, line)) if is_last(&line) => return Ok((arrived, line)),
+                Ok(_) | Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => return Err(Silence::Crashed),
-                Err(RecvTimeoutError::Timeout) => {}
             }
             if asked.elapsed() > patience {
                 return Err(Silence::Hung);
@@ -162,25 +172,8 @@ impl<'a> Player<'a> {
     }
 }
 
-impl Drop for Player<'_> {
-    fn drop(&mut self) {
-        self.send("quit");
-        let deadline = Instant::now() + 2 * GLANCE;
-        while matches!(self.child.try_wait(), Ok(None)) && Instant::now() < deadline {
-            thread::sleep(Duration::from_millis(2));
-        }
-        // The engine may be a script with children of its own, so its whole group is ended.
-        #[cfg(unix)]
-        if matches!(self.child.try_wait(), Ok(None)) {
-            // SAFETY: it takes only numbers. The child has not been waited for, so the group is its own.
-            #[expect(unsafe_code)]
-            unsafe {
-                libc::killpg(self.child.id().cast_signed(), libc::SIGKILL)
-            };
-        }
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
+fn option_command((name, value): &(String, String)) -> String {
+    format!("setoption name {name} value {value}")
 }
 
 impl Answer {

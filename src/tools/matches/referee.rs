@@ -6,10 +6,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::adjudication::Adjudication;
-use super::plan::TimeControl;
 use super::player::{Answer, Player, Silence};
-use crate::chess::GameResult;
-use crate::chess::{Color, Game, Position, Variant};
+use super::time_control::TimeControl;
+use crate::chess::{Color, Game, GameResult, Position, Variant};
 use crate::engine::Evaluation;
 use crate::notation::pgn::{NodeId, PgnGame};
 use crate::notation::{lan, parse_lan};
@@ -18,6 +17,8 @@ use crate::notation::{lan, parse_lan};
 const HANG_AFTER: Duration = Duration::from_secs(3);
 /// A search by nodes is thought to have hung if it is slower than this many a second.
 const SLOWEST_SEARCH: u64 = 1000;
+/// A depth says nothing of the time that it takes, so one move may have this long.
+const PATIENCE_FOR_A_DEPTH: Duration = Duration::from_secs(3600);
 const ADJUDICATION: Adjudication =
     Adjudication { win_score: 400, win_plies: 6, draw_score: 10, draw_plies: 12, draw_start: 64 };
 
@@ -44,42 +45,35 @@ pub struct GameEnd {
     pub fault: Option<(Color, Fault)>,
     /// The value of the PGN tag.
     termination: &'static str,
-    reason: String,
+    pub reason: String,
 }
 
 impl GameEnd {
-    pub fn forfeit(loser: Color, fault: Fault, detail: &str) -> GameEnd {
+    /// As under the Laws of Chess, nobody wins by the other's fault who could not have mated.
+    fn forfeit(offender: Color, fault: Fault, detail: &str, position: &Position) -> GameEnd {
         let (termination, what) = match fault {
             Fault::Crash => ("abandoned", "crashes"),
             Fault::Hang => ("abandoned", "hangs"),
             Fault::IllegalMove => ("rules infraction", "makes an illegal move: "),
-            Fault::Time => ("time forfeit", "loses on time"),
+            Fault::Time => ("time forfeit", "runs out of time"),
         };
-        let reason = format!("{loser} {what}{detail}");
-        GameEnd {
-            result: GameResult::Win(!loser),
-            fault: Some((loser, fault)),
-            termination,
-            reason,
+        let (mut result, mut reason) =
+            (GameResult::Win(!offender), format!("{offender} {what}{detail}"));
+        if position.cannot_mate(!offender) {
+            (result, reason) =
+                (GameResult::Draw, format!("{reason}, but {} cannot mate", !offender));
         }
-    }
-
-    fn by_flag(late: Color, position: &Position) -> GameEnd {
-        let loss = GameEnd::forfeit(late, Fault::Time, "");
-        if !position.board().cannot_mate(!late) {
-            return loss;
-        }
-        let reason = format!("{late} is out of time, but {} cannot mate", !late);
-        GameEnd { result: GameResult::Draw, reason, ..loss }
+        GameEnd { result, fault: Some((offender, fault)), termination, reason }
     }
 
     /// There is no ending if the silence was the match's own doing.
-    fn by_silence(loser: Color, silence: Silence) -> Option<GameEnd> {
-        match silence {
-            Silence::Crashed => Some(GameEnd::forfeit(loser, Fault::Crash, "")),
-            Silence::Hung => Some(GameEnd::forfeit(loser, Fault::Hang, "")),
-            Silence::Interrupted => None,
-        }
+    fn by_silence(offender: Color, silence: Silence, position: &Position) -> Option<GameEnd> {
+        let fault = match silence {
+            Silence::Crashed => Fault::Crash,
+            Silence::Hung => Fault::Hang,
+            Silence::Interrupted => return None,
+        };
+        Some(GameEnd::forfeit(offender, fault, "", position))
     }
 
     pub fn record_in(&self, pgn: &mut PgnGame) {
@@ -115,6 +109,8 @@ impl Referee {
             if let TimeControl::Clock { base, .. } = time_control { base } else { Duration::ZERO }
         };
         let mut pgn = PgnGame::new(start.clone());
+        pgn.tags.set("Event", &format!("{} v {}", time_controls[0], time_controls[1]));
+        pgn.tags.set("Date", &chrono::Local::now().format("%Y.%m.%d").to_string());
         if variant == Variant::Chess960 {
             // Cute Chess knows it by no other name.
             pgn.tags.set("Variant", "fischerandom");
@@ -132,11 +128,15 @@ impl Referee {
         }
     }
 
+    pub fn position(&self) -> &Position {
+        self.game.position()
+    }
+
     /// Plays the game to its end, unless the match is interrupted.
     pub fn play(&mut self, mut players: [&mut Player; 2]) -> Option<GameEnd> {
         for color in Color::ALL {
             if let Err(silence) = players[color].new_game() {
-                return GameEnd::by_silence(color, silence);
+                return GameEnd::by_silence(color, silence, self.position());
             }
         }
         loop {
@@ -146,7 +146,7 @@ impl Referee {
             }
             let (go, patience) = self.go_command(mover);
             match players[mover].think(&format!("{}\n{go}", self.position_command), patience) {
-                Err(silence) => return GameEnd::by_silence(mover, silence),
+                Err(silence) => return GameEnd::by_silence(mover, silence, self.position()),
                 Ok(answer) => {
                     if let Err(ending) =
                         self.charge(mover, answer.time).and_then(|()| self.accept(mover, &answer))
@@ -184,6 +184,7 @@ impl Referee {
                 format!("go nodes {nodes}"),
                 Duration::from_secs(nodes / SLOWEST_SEARCH) + HANG_AFTER,
             ),
+            TimeControl::Depth(plies) => (format!("go depth {plies}"), PATIENCE_FOR_A_DEPTH),
             TimeControl::MoveTime(time) => {
                 (format!("go movetime {}", time.as_millis().max(1)), time + HANG_AFTER)
             }
@@ -206,7 +207,7 @@ impl Referee {
         if let TimeControl::Clock { base, increment, .. } = self.time_controls[mover] {
             let left = self.clocks[mover]
                 .checked_sub(time)
-                .ok_or_else(|| GameEnd::by_flag(mover, self.game.position()))?;
+                .ok_or_else(|| GameEnd::forfeit(mover, Fault::Time, "", self.position()))?;
             let next_period =
                 if self.moves_to_go(mover) == Some(1) { base } else { Duration::ZERO };
             self.clocks[mover] = left + increment + next_period;
@@ -223,9 +224,11 @@ impl Referee {
     }
 
     fn accept(&mut self, mover: Color, answer: &Answer) -> Result<(), GameEnd> {
-        let illegal = || GameEnd::forfeit(mover, Fault::IllegalMove, &answer.best_move);
-        let mv = parse_lan(self.game.position(), &answer.best_move).ok_or_else(illegal)?;
-        self.game.play(mv).map_err(|_| illegal())?;
+        let mv = parse_lan(self.position(), &answer.best_move)
+            .filter(|&mv| self.game.play(mv).is_ok())
+            .ok_or_else(|| {
+                GameEnd::forfeit(mover, Fault::IllegalMove, &answer.best_move, self.position())
+            })?;
         let joint = if self.game.moves().len() == 1 { " moves " } else { " " };
         let _ = write!(self.position_command, "{joint}{}", lan(mv, self.variant));
         self.white_scores

@@ -33,10 +33,15 @@ impl fmt::Display for Elo {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         // Adding zero turns an even score's -0 into 0.
         let estimate = self.estimate + 0.0;
-        if self.low.is_finite() && self.high.is_finite() {
-            write!(f, "{estimate:+.1} ± {:.1}", (self.high - self.low) / 2.0)
-        } else {
-            write!(f, "{estimate:+.1} (from {:+.1} to {:+.1})", self.low, self.high)
+        let (low, high) = (self.low, self.high);
+        match (estimate.is_finite(), low.is_finite(), high.is_finite()) {
+            (_, true, true) => write!(f, "{estimate:+.1} ± {:.1}", (high - low) / 2.0),
+            (true, true, false) => write!(f, "{estimate:+.1}, and at least {low:+.1}"),
+            (true, false, true) => write!(f, "{estimate:+.1}, and at most {high:+.1}"),
+            (true, false, false) => write!(f, "{estimate:+.1}, from too few games for an error"),
+            (false, true, _) => write!(f, "at least {low:+.1}, since it won every game"),
+            (false, _, true) => write!(f, "at most {high:+.1}, since it lost every game"),
+            (false, false, false) => f.write_str("unknown, from so few games"),
         }
     }
 }
@@ -161,6 +166,17 @@ mod tests {
         let false_failures = (0..1000).filter(|_| !passes(sprt.elo1)).count();
         assert!((28..=68).contains(&false_passes), "{false_passes} of 1000");
         assert!((65..=125).contains(&false_failures), "{false_failures} of 1000");
+    }
+
+    #[test]
+    fn no_result_reads_as_infinite() {
+        let text = |pairs| Pentanomial(pairs).elo().unwrap().to_string();
+        assert!(text([9, 0, 0, 0, 0]).starts_with("at most -"));
+        for pairs in
+            [[0, 0, 0, 0, 9], [1, 0, 0, 0, 0], [1, 0, 0, 0, 1], [0, 0, 0, 1, 3], [3, 1, 0, 0, 0]]
+        {
+            assert!(!text(pairs).contains("inf") && !text(pairs).contains("NaN"), "{pairs:?}");
+        }
     }
 
     #[test]

@@ -25,6 +25,14 @@ pub fn invalid(path: &Path, cause: impl Into<Box<dyn Error + Send + Sync>>) -> i
     naming(path)(io::Error::new(io::ErrorKind::InvalidData, cause))
 }
 
+/// The error for a finished `draft` that cannot take the place of `path`, as on Windows while another
+/// program has that open.
+pub fn kept_in(draft: &Path, path: &Path, cause: &io::Error) -> io::Error {
+    let message =
+        format!("it cannot be replaced ({cause}), so the result is in {}", draft.display());
+    naming(path)(io::Error::new(cause.kind(), message))
+}
+
 /// Refuses, before any work is done, an input that is missing, a folder, or closed to us.
 pub fn check_inputs(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> io::Result<()> {
     let check = |path: &Path| match fs::metadata(path)? {

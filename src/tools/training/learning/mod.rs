@@ -22,8 +22,10 @@ use super::datafile::DataWriter;
 use super::datagen::{Datagen, Mix, teacher};
 use super::trainer::{Dataset, Model, Origin, Start, Trainer, TrainingConfig};
 use crate::eval::nnue::{Architecture, Network};
-use crate::tools::matches::plan::{Contestant, Openings, Plan, TimeControl};
+use crate::tools::matches::contestant::Contestant;
+use crate::tools::matches::plan::{Openings, Plan};
 use crate::tools::matches::runner::Runner;
+use crate::tools::matches::time_control::TimeControl;
 use journal::Candidate;
 
 /// Networks are compared at equal nodes, so that a busy machine does not matter. Knowledge shows
@@ -175,27 +177,22 @@ impl Learner<'_> {
                 ("Hash".into(), "1".into()),
             ],
             time_control: MATCH_TIME_CONTROL,
+            ..Contestant::default()
         };
-        let plan = Plan {
-            contestants: [self.folder.candidate(), self.folder.anchor()].map(contestant),
-            openings: None,
-            chess960: false,
-            adjudicates: true,
-            seed: self.folder.journal.number() as u64,
-        };
+        let contestants = [self.folder.candidate(), self.folder.anchor()].map(contestant);
+        let plan = Plan::between(contestants, self.folder.journal.number() as u64);
         let numbers: Vec<u32> = (0..2 * self.schedule.pairs)
             .filter(|number| !self.folder.journal.games.contains_key(number))
             .collect();
         self.begin(numbers.len() as u64);
         let (openings, interrupted) = (Openings::new(Vec::new(), &plan), AtomicBool::new(false));
-        Runner { plan: &plan, openings: &openings, interrupted: &interrupted, options_for: None }
-            .run(numbers.into_iter(), self.threads, |game| {
-                self.folder.journal.record_game(game.number, game.played);
-                self.folder.tick()?;
-                let elo = self.folder.journal.present.pairs.elo();
-                self.observer.advance(1, elo.map_or(String::new(), |elo| format!("Elo {elo}")));
-                Ok(break_if(!self.schedule.wants_match_games(&self.folder.journal)))
-            })
+        Runner::new(&plan, &openings, &interrupted).run(numbers.into_iter(), self.threads, |game| {
+            self.folder.journal.record_game(game.number, game.played);
+            self.folder.tick()?;
+            let elo = self.folder.journal.present.pairs.elo();
+            self.observer.advance(1, elo.map_or(String::new(), |elo| format!("Elo {elo}")));
+            Ok(break_if(!self.schedule.wants_match_games(&self.folder.journal)))
+        })
     }
 
     /// Only a clear loss undoes the rounds since the anchor. After an unclear one the anchor stays, so

@@ -60,7 +60,7 @@ impl Defeat {
     pub fn of(self, loser: Color, position: &Position) -> (GameResult, String) {
         match self {
             Defeat::Resignation => (GameResult::Win(!loser), format!("{loser} resigns")),
-            Defeat::Time if position.board().cannot_mate(!loser) => {
+            Defeat::Time if position.cannot_mate(!loser) => {
                 (GameResult::Draw, format!("{loser} is out of time, but {} cannot mate", !loser))
             }
             Defeat::Time => (GameResult::Win(!loser), format!("{loser} loses on time")),
