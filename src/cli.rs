@@ -16,16 +16,18 @@ use crate::commands::{bench, genfens, note};
 use crate::console::Console;
 use crate::engine::{Engine, NAME};
 use crate::eval::nnue::Network;
+#[cfg(feature = "tools")]
+use crate::tools;
+#[cfg(feature = "tools")]
+use crate::tools::commands::perft;
 #[cfg(all(feature = "tune", feature = "tools"))]
 use crate::tools::commands::spsa;
-#[cfg(feature = "tools")]
-use crate::tools::{self, commands::perft};
 use crate::util::{cpu, threads};
 use crate::{uci, xboard};
 
 /// The help lists the commands by whom they are for. One that is named nowhere comes last.
 const AUDIENCES: [(&str, &[&str]); 3] = [
-    ("Play and study", &["play", "analyse", "review", "book"]),
+    ("Play and study", &["play", "analyse", "review", "openings", "book"]),
     ("Test an engine", &["perft", "bench", "suite", "match", "genfens", "spsa"]),
     ("Train", &["learn", "datagen", "data", "train", "yardstick", "wdl", "tune", "imitate"]),
 ];

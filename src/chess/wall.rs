@@ -123,7 +123,7 @@ mod tests {
     fn a_position_is_dead_only_if_not_even_help_opens_it() {
         for (fen, is_dead) in [
             ("4k3/8/8/p2p2p1/P2P2P1/8/8/4K3 w", true),
-            ("2b1k3/8/8/1p1p1p1p/1P1P1P1P/8/8/2B1K3 w", false),
+            ("2b1k3/8/8/1p1p1p1p/1P1P1P1P/8/8/3BK3 w", false),
             ("2b1k3/8/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/2B1K3 w", true),
             ("3k4/8/1p1p1p1p/pPpPpPpP/P1P1P1P1/8/8/R2K3R w", false),
         ] {

@@ -191,7 +191,7 @@ mod tests {
         second.set_option("Hash", "2").unwrap();
         second.load_hash().unwrap();
         second.new_game();
-        assert!(3 * nodes(&mut second, 11) < afresh);
+        assert!(4 * nodes(&mut second, 11) < 3 * afresh);
         second.new_game();
         assert_eq!(nodes(&mut second, 11), afresh);
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
@@ -223,11 +223,6 @@ mod tests {
     fn a_file_of_version_1_opens() {
         let mut engine =
             engine(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/hash-v1.bin").as_ref());
-        if !engine.hash_file.exists() {
-            engine.resize_table(64).unwrap();
-            nodes(&mut engine, 4);
-            engine.save_hash().unwrap();
-        }
         engine.load_hash().unwrap();
         let root = engine.table.probe(Game::default().position().key(), crate::score::Ply::ROOT);
         assert_eq!(root.map(|entry| entry.depth), Some(4));

@@ -1,12 +1,17 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { SCHOLARS_MATE, accept, exported, hasPlies, importGame, open } from "./support.js";
-import { paste, play, review, shows, stands, type, visit } from "./support.js";
+import { SCHOLARS_MATE, accept, exported, hasPlies, importGame, open, openTab } from "./support.js";
+import { centre, drag, paste, play, review, shows, stands, type, visit } from "./support.js";
 
 const mainLine = (page) =>
   page.$$eval("#moves .main", (moves) =>
     moves.map((move) => move.textContent.replace(/[?!]/g, "")),
+  );
+const hasArrows = (page, count) =>
+  page.waitForFunction(
+    (n) => document.querySelectorAll("#board .cg-shapes line").length === n,
+    count,
   );
 const oneLine = (text) => text.replace(/\s+/g, " ");
 
@@ -52,12 +57,13 @@ test("comments and variations are shown as text, edited, promoted and undone", a
   await page.selectOption("#comment-mark", "5");
   await accept(page, "comment");
   await page.click("#promote");
+  await accept(page, "confirm");
   await hasPlies(page, 3);
   await page.click("#delete");
   await hasPlies(page, 2);
   await page.click("#undo");
   await hasPlies(page, 3);
-  assert.match(oneLine(await exported(page)), /c5 \$5 \{ Sharper \} \( 1\.\.\. e5 \) 2\. Nf3 1-0/);
+  assert.match(oneLine(await exported(page)), /c5 \$5 \{ Sharper \} \( 1\.\.\. e5 \) 2\. Nf3 \*/);
   assert.equal(await page.locator("img").count(), 0);
 });
 
@@ -67,10 +73,10 @@ test("the lines of a review and of the engine can be stepped through", async (t)
   await hasPlies(page, 7);
   await review(page);
   await visit(page, 5);
-  assert.equal(await page.locator("#arrows > *").count(), 2);
+  await hasArrows(page, 2);
   await page.click("#next-mistake");
   await shows(page, "#remark", "allows mate in 1");
-  assert.equal(await page.locator("#arrows > *").count(), 0);
+  await hasArrows(page, 0);
   await page.click("#better");
   await stands(page, "g8, Black knight");
   await page.click("#first");
@@ -85,7 +91,7 @@ test("a round of practice refutes a wrong move, and asks it again", async (t) =>
   await importGame(page, SCHOLARS_MATE);
   await page.click("#open-library");
   await page.click('#review-all:text("Review 1 game")');
-  await shows(page, "#games small", "reviewed");
+  await page.locator("#games small").filter({ hasText: "reviewed" }).waitFor({ timeout: 120_000 });
   await page.click("#coach-tab");
   await page.selectOption("#student", "Bob");
   await shows(page, "#summary", "1 reviewed game");
@@ -102,4 +108,38 @@ test("a round of practice refutes a wrong move, and asks it again", async (t) =>
     await page.click("#next-exercise");
   }
   await shows(page, "#message", "You solved 0 of 1");
+});
+
+test("a deletion asks first, and is undone and redone after reloads and in another tab", async (t) => {
+  const { page, context, server } = await open(t);
+  await importGame(page, SCHOLARS_MATE);
+  await visit(page, 3);
+  await page.dblclick("#delete", { delay: 120 });
+  await accept(page, "confirm");
+  await hasPlies(page, 2);
+  await page.reload();
+  await page.click("#undo");
+  await hasPlies(page, 7);
+  await page.reload();
+  await page.click("#redo");
+  await hasPlies(page, 2);
+  await page.close();
+  const other = await openTab(context, server);
+  await other.keyboard.press("Control+z");
+  await shows(other, "#status", "1-0 · White mates");
+});
+
+test("arrows are shown, drawn and saved, and the keyboard goes into a variation", async (t) => {
+  const { page } = await open(t);
+  await importGame(page, "1. e4 e5 (1... c5 $9 { One\nTwo [%cal Gg1f3] [%csl Rd5] }) *");
+  await hasPlies(page, 2);
+  await page.keyboard.press("Shift+ArrowDown");
+  await shows(page, "#spoken", "1... c5. In a variation");
+  await hasArrows(page, 1);
+  assert.match(await page.innerText("#moves"), /c5 ✗\s*One\nTwo/);
+  await page.mouse.click(...(await centre(page, "a5")));
+  await drag(page, "d2", "d4", "#board", "right");
+  await page.waitForSelector("#undo:enabled");
+  await hasArrows(page, 2);
+  assert.match(await exported(page), /\[%csl Rd5\]\[%cal Gg1f3,Gd2d4\]/);
 });

@@ -16,16 +16,24 @@ export const SCHOLARS_MATE =
 let browser;
 after(() => browser?.close());
 
-/** A server with an empty library, for the length of test `t`. */
+export function newFolder(t) {
+  const folder = mkdtempSync(join(tmpdir(), "caponier-"));
+  t.after(() => rmSync(folder, { recursive: true, maxRetries: 3 }));
+  return folder;
+}
+
+/** A server with an empty library and a secret of its own, for the length of test `t`. */
 export async function serve(t) {
-  const library = mkdtempSync(join(tmpdir(), "caponier-"));
+  t.after(() => server.kill());
+  const [library, env] = [newFolder(t), { ...process.env, XDG_DATA_HOME: newFolder(t) }];
   let child;
   const server = {
     library,
     async start(port = server.port) {
-      child = spawn(binary, ["play", "--no-open", "--port", port, "--library", library]);
+      child = spawn(binary, ["play", "--no-open", "--port", port, "--library", library], { env });
       server.address = String((await once(child.stdout, "data"))[0]).match(/http\S+/)[0];
-      server.port = new URL(server.address).port;
+      const { port: chosen, origin, searchParams } = new URL(server.address);
+      Object.assign(server, { port: chosen, origin, token: searchParams.get("token") });
     },
     kill: () => child.kill("SIGKILL") && once(child, "exit"),
     games: () =>
@@ -34,10 +42,6 @@ export async function serve(t) {
         .map((name) => readFileSync(join(library, name), "utf8")),
   };
   await server.start("0");
-  t.after(async () => {
-    await server.kill();
-    rmSync(library, { recursive: true });
-  });
   return server;
 }
 
@@ -53,7 +57,7 @@ export async function openTab(context, server) {
   const page = await context.newPage();
   page.on("pageerror", assert.fail);
   await page.goto(server.address);
-  await page.waitForSelector("#board .square");
+  await page.waitForSelector("#board piece");
   return page;
 }
 
@@ -62,7 +66,24 @@ export async function open(t, options) {
   return { server, context, page: await openTab(context, server) };
 }
 
-export const square = (page, name) => page.locator(`#board [data-square="${name}"]`);
+export async function centre(page, name, board = "#board") {
+  const { x, y, width } = await page.locator(`${board} [data-square="${name}"]`).boundingBox();
+  return [x + width / 2, y + width / 2];
+}
+
+export async function drag(page, from, to, board = "#board", button = "left") {
+  await page.mouse.move(...(await centre(page, from, board)));
+  await page.mouse.down({ button });
+  await page.mouse.move(...(await centre(page, to, board)), { steps: 4 });
+  // Chessground follows the pointer once a frame.
+  await page.evaluate(
+    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+  );
+  await page.mouse.up({ button });
+}
+
+export const hasGames = (page, count) =>
+  page.waitForFunction((n) => document.querySelectorAll("#games li").length === n, count);
 export const shows = (page, id, text) => page.locator(id).filter({ hasText: text }).waitFor();
 export const stands = (page, label) =>
   page.locator("#board").getByLabel(label, { exact: true }).waitFor();

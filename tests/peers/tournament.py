@@ -14,8 +14,14 @@ import chess.pgn
 
 from common import conclude
 
-OPPONENTS = {"Classical": "option.Use NNUE=false", "Level12": "option.Skill Level=12", "Twin": "option.Hash=1"}
-ROW = re.compile(r"^ +\d+  (\S+) +(\d+) +(\d+) +(\d+) +(\d+) +([\d.]+) +[\d.]+% +\d+  (\S+)", re.MULTILINE)
+OPPONENTS = {
+    "Classical": "option.Use NNUE=false",
+    "Level12": "option.Skill Level=12",
+    "Twin": "option.Hash=1",
+}
+ROW = re.compile(
+    r"^ +\d+  (\S+) +(\d+) +(\d+) +(\d+) +(\d+) +([\d.]+) +[\d.]+% +\d+  (\S+)", re.MULTILINE
+)
 
 
 def results_in(path: Path) -> dict[str, Counter[float]]:
@@ -24,7 +30,11 @@ def results_in(path: Path) -> dict[str, Counter[float]]:
     with path.open(encoding="utf-8") as games:
         while game := chess.pgn.read_game(games):
             outcome, result = game.end().board().outcome(claim_draw=True), game.headers["Result"]
-            if game.errors or game.headers["Termination"] == "normal" and (not outcome or outcome.result() != result):
+            if (
+                game.errors
+                or game.headers["Termination"] == "normal"
+                and (not outcome or outcome.result() != result)
+            ):
                 sys.exit(f"round {game.headers['Round']} is not what its tags say")
             white = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}[result]
             results[game.headers["White"]][white] += 1
@@ -37,7 +47,10 @@ def judge(row: tuple[str, ...], scores: Counter[float]) -> str | None:
     expected = [games, scores[1], scores[0.5], scores[0], points]
     if [float(cell) for cell in row[1:6]] != expected:
         return f"{row} should have {expected}"
-    if 0 < points < games and abs(float(row[6].rstrip(",")) + 400 * math.log10(games / points - 1)) > 0.06:
+    if (
+        0 < points < games
+        and abs(float(row[6].rstrip(",")) + 400 * math.log10(games / points - 1)) > 0.06
+    ):
         return f"{row} has the wrong Elo"
     return None
 
@@ -48,15 +61,30 @@ def main() -> int:
     parser.add_argument("--games", type=int, default=6, help="against each of three opponents")
     arguments = parser.parse_args()
     field = [shlex.join([arguments.engine, "name=Hero"])]
-    field += [shlex.join([arguments.engine, f"name={name}", option]) for name, option in OPPONENTS.items()]
+    field += [
+        shlex.join([arguments.engine, f"name={name}", option]) for name, option in OPPONENTS.items()
+    ]
     with tempfile.TemporaryDirectory() as folder:
         pgn = Path(folder, "games.pgn")
-        flags = ["--gauntlet", "--tc", "depth=4", "--games", str(arguments.games), "--pgn", str(pgn)]
+        flags = [
+            "--gauntlet",
+            "--tc",
+            "depth=4",
+            "--games",
+            str(arguments.games),
+            "--pgn",
+            str(pgn),
+        ]
         table = subprocess.check_output([arguments.engine, "match", *field, *flags], text=True)
         results, rows = results_in(pgn), ROW.findall(table)
     print(table)
-    is_whole = len(rows) == len(field) and results["Hero"].total() == len(OPPONENTS) * arguments.games
-    return conclude([judge(row, results[row[0]]) for row in rows] + [None if is_whole else "games are missing"])
+    is_whole = (
+        len(rows) == len(field) and results["Hero"].total() == len(OPPONENTS) * arguments.games
+    )
+    return conclude(
+        "tournament",
+        [judge(row, results[row[0]]) for row in rows] + [None if is_whole else "games are missing"],
+    )
 
 
 if __name__ == "__main__":

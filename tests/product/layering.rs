@@ -26,12 +26,17 @@ const ALLOWED: &[(&str, &str)] = &[
         "tools::training",
         "util chess score notation endgame eval levels engine tools::files tools::plot tools::matches",
     ),
-    ("tools::analysis", "util chess score notation book endgame engine tools::files"),
-    ("tools::web", "util chess notation book engine tools::files tools::analysis"),
+    ("tools::board", ""),
+    ("tools::analysis", "util chess score notation book endgame engine tools::files tools::board"),
+    ("tools::openings", "chess notation book tools::analysis"),
+    (
+        "tools::web",
+        "util chess notation book engine tools::files tools::board tools::analysis tools::openings",
+    ),
     (
         "tools::commands",
         "util chess score notation book endgame eval search engine commands tools::files tools::plot \
-         tools::matches tools::training tools::analysis tools::web",
+         tools::matches tools::training tools::analysis tools::openings tools::web",
     ),
     ("cli", "util eval engine console uci xboard commands tools tools::commands"),
     ("fuzzing", "util chess notation uci xboard tools::analysis"),

@@ -18,6 +18,8 @@ mod learning;
 #[cfg(feature = "tools")]
 mod matches;
 #[cfg(feature = "tools")]
+mod openings;
+#[cfg(feature = "tools")]
 mod outputs;
 #[cfg(feature = "tools")]
 mod reviews;

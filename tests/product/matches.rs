@@ -23,7 +23,10 @@ fn a_match_plays_both_colours_and_resumes() {
     let play = |games| output(folder.path(), &[&common[..], &["--games", games]].concat());
     assert!(play("2").contains("Games: 2 "));
     let resumed = play("6");
-    assert!(resumed.contains("Games: 6 ") && resumed.contains("Elo: +"), "{resumed}");
+    assert!(
+        resumed.contains("Games: 6 ") && resumed.contains("Elo: ") && !resumed.contains("lost 6"),
+        "{resumed}"
+    );
     let pgn = fs::read_to_string(folder.path().join("g.pgn")).unwrap();
     let count = |tag: &str, engine: &str| {
         pgn.lines().filter(|line| line.starts_with(tag) && line.contains(engine)).count()

@@ -31,7 +31,7 @@ fn a_review_adds_its_findings_and_keeps_everything_else() {
     );
     let page = fs::read_to_string(folder.path().join("out.html")).unwrap();
     assert!(page.contains("&#60;b&#62;A &#38; B") && page.contains("&#60;script&#62;"));
-    assert_eq!(page.matches("<script").count(), 1, "only the report's own");
+    assert_eq!(page.matches("<script").count(), 2, "only the report's own");
 
     fs::write(folder.path().join("again.pgn"), &reviewed).unwrap();
     assert_eq!(output(folder.path(), &["review", "again.pgn", "--nodes", "5000"]), reviewed);

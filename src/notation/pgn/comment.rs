@@ -42,6 +42,17 @@ pub fn without_commands(mut comment: &str, unwanted: impl Fn(&str) -> bool) -> S
     (kept + comment).trim().to_owned()
 }
 
+/// Takes the commands of these names out, and with them any comment that held nothing else.
+pub fn remove_commands(comments: &mut Vec<String>, names: &[&str]) {
+    comments.retain_mut(|text| {
+        let has_one = names.iter().any(|name| command(text, name).is_some());
+        if has_one {
+            *text = without_commands(text, |name| names.contains(&name));
+        }
+        !(has_one && text.is_empty())
+    });
+}
+
 /// What a comment says to a person.
 pub fn prose(comment: &str) -> String {
     without_commands(comment, |_| true)

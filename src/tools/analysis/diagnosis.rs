@@ -1,6 +1,6 @@
 //! Finds why a move is bad. A reason is given only if the engine's lines and scores bear it out.
 
-use super::idea::threatens_mate;
+use super::idea::{threatens_mate, threatens_mate_in};
 use super::material::{Gain, Ledger, with_recaptures};
 use super::motifs::tactics_in;
 use super::standing::expectation;
@@ -184,7 +184,17 @@ impl Case<'_> {
         let [cost, best_cost] =
             [self.played, self.best].map(|line| self.conceded(line).lasting_centipawns());
         let is_dear = cost > best_cost + 2 * exchange_value(Pawn);
-        let plies = threat_in(self.played).filter(|_| is_dear || threat_in(self.best).is_none())?;
+        // The engine may give a piece away at once, so that its line never shows what is coming.
+        let is_looming =
+            |reply: &[Move]| is_dear && threatens_mate_in(2, &self.position.after_line(reply));
+        let looming = self
+            .played
+            .moves
+            .get(..MOVE_AND_REPLY)
+            .is_some_and(is_looming)
+            .then_some(MOVE_AND_REPLY);
+        let plies = looming
+            .or(threat_in(self.played).filter(|_| is_dear || threat_in(self.best).is_none()))?;
         // The threat is the point only if a piece is not simply taken first.
         let mut own_moves = self.moves_of(self.played, !self.mover()).take(plies / 2);
         if own_moves.any(|(position, mv)| {

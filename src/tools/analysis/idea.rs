@@ -47,10 +47,20 @@ pub enum Idea {
 
 /// Whether the side that has just moved would mate if it could move again.
 pub(super) fn threatens_mate(after: &Position) -> bool {
-    let passed = (!after.in_check()).then(|| after.after_null_move());
-    passed.is_some_and(|passed| {
-        passed.legal_moves().into_iter().any(|mv| passed.after(mv).is_checkmate())
-    })
+    threatens_mate_in(1, after)
+}
+
+pub(super) fn threatens_mate_in(moves: u32, after: &Position) -> bool {
+    !after.in_check() && mates_in(moves, &after.after_null_move())
+}
+
+fn mates_in(moves: u32, position: &Position) -> bool {
+    let is_helpless = |child: Position| {
+        let replies = child.legal_move_list();
+        let loses = |&reply: &Move| moves > 1 && mates_in(moves - 1, &child.after(reply));
+        if replies.is_empty() { child.in_check() } else { replies.iter().all(loses) }
+    };
+    position.legal_move_list().into_iter().any(|mv| is_helpless(position.after(mv)))
 }
 
 impl Idea {

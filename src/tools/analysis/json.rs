@@ -20,7 +20,7 @@ pub struct ScoreJson {
     cp: Option<i32>,
     mate: Option<i32>,
     wdl: [u32; 3],
-    text: String,
+    pub text: String,
     expectation: f64,
 }
 

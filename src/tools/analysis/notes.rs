@@ -123,6 +123,15 @@ impl Parted {
         parted
     }
 
+    /// The notes with all that they brought.
+    pub fn notes_as_comments(&self) -> impl Iterator<Item = String> {
+        self.notes.iter().map(|(note, words)| {
+            let evaluation = note.get("adds").and(note.get("eval"));
+            let command = evaluation.map_or(String::new(), |value| format!("[%eval {value}] "));
+            format!("{command}{note} {words}").trim_end().to_owned()
+        })
+    }
+
     /// Other programs join a move's comments into one, so a note may stand anywhere in it.
     fn add(&mut self, text: &str) {
         let (mut kept, mut rest, notes_before) = (String::new(), text, self.notes.len());

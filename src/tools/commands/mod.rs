@@ -10,8 +10,10 @@ mod import;
 mod interrupt;
 mod learn;
 mod matches;
+mod openings;
 pub mod perft;
 mod play;
+mod players;
 mod progress;
 mod review;
 mod search_flags;
@@ -34,6 +36,7 @@ pub enum Command {
     Play(play::Arguments),
     Analyse(analyse::Arguments),
     Review(review::Arguments),
+    Openings(openings::Arguments),
     Suite(suite::Arguments),
     #[command(subcommand)]
     Book(book::Arguments),
@@ -58,6 +61,7 @@ impl Command {
             Command::Play(arguments) => arguments.run(),
             Command::Analyse(arguments) => arguments.run(),
             Command::Review(arguments) => arguments.run(),
+            Command::Openings(arguments) => arguments.run(),
             Command::Suite(arguments) => arguments.run(),
             Command::Book(arguments) => arguments.run(),
             Command::Match(arguments) => arguments.run(),

@@ -8,11 +8,11 @@ use anyhow::Context;
 
 use super::encoding::EncodingFlag;
 use super::note;
-use crate::tools::web;
+use crate::tools::web::{self, Secret};
 
 /// Play, keep, study and practise games in the browser
 ///
-/// The page is served from this program, to this machine only, until Ctrl-C. Every game is saved as
+/// The page is served from this program, to this user only, until Ctrl-C. Every game is saved as
 /// it changes, as a PGN file in the library.
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -38,12 +38,25 @@ impl Arguments {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, self.port)).with_context(|| {
             format!("cannot listen on port {}; choose another with --port", self.port)
         })?;
-        let address = format!("http://{}/", listener.local_addr()?);
-        writeln!(io::stdout(), "Play at {address}")?;
+        let (address, mut secret) = (format!("http://{}/", listener.local_addr()?), users_secret());
+        writeln!(io::stdout(), "Play at {address}?token={}", secret.token())?;
         note(format_args!("The library is {}", library.display()));
-        if !self.no_open && open::that_detached(&address).is_err() {
+        if !self.no_open
+            && open::that_detached(format!("{address}?ticket={}", secret.new_ticket())).is_err()
+        {
             note("No browser could be opened, so open that address yourself.");
         }
-        Ok(web::serve(listener, library, self.encoding.named)?)
+        Ok(web::serve(listener, library, self.encoding.named, secret)?)
     }
+}
+
+fn users_secret() -> Secret {
+    let folder = dirs::data_local_dir()
+        .ok_or_else(|| io::Error::other("this system names no folder for data"));
+    folder
+        .and_then(|folder| Secret::kept_in(&folder.join("caponier").join("secret")))
+        .unwrap_or_else(|error| {
+            note(format_args!("warning: the address is good for this run only: {error}"));
+            Secret::fresh()
+        })
 }

@@ -1,4 +1,4 @@
-//! The flags that `analyse`, `suite` and `review` share.
+//! The flags that `analyse`, `suite`, `review` and `openings` share.
 
 use std::time::Duration;
 
@@ -17,10 +17,10 @@ pub struct SearchFlags {
     /// Search each position for this long: seconds, or with a unit as 250ms or 2m
     #[arg(long, value_name = "TIME", value_parser = duration)]
     time: Option<Duration>,
-    /// Threads to use [default: every core for review, and otherwise 1]
+    /// Threads to use [default: every core for review and openings, and otherwise 1]
     #[arg(long, value_name = "N", value_parser = arguments::thread_count())]
     pub threads: Option<usize>,
-    /// Megabytes for the transposition table; review has one for each thread
+    /// Megabytes for the transposition table; review and openings have one for each thread
     #[arg(long, value_name = "MB", default_value_t = 32, value_parser = arguments::megabytes(1))]
     hash: usize,
     /// Folders of Syzygy tablebases, separated as in PATH

@@ -1,12 +1,16 @@
-//! Keeps other sites from driving the server through the user's browser.
+//! Keeps out the machine's other users, and other sites that would drive the server through the browser.
 
-use axum::extract::Request;
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
 use axum::http::header::{
-    CACHE_CONTROL, CONTENT_SECURITY_POLICY, HOST, ORIGIN, X_CONTENT_TYPE_OPTIONS,
+    AUTHORIZATION, CACHE_CONTROL, CONTENT_SECURITY_POLICY, HOST, ORIGIN, X_CONTENT_TYPE_OPTIONS,
 };
 use axum::http::{HeaderMap, HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+
+use super::App;
 
 const POLICY: &str =
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'none'";
@@ -34,4 +38,15 @@ pub async fn own_page_only(request: Request, next: Next) -> Response {
         response.headers_mut().insert(name, HeaderValue::from_static(value));
     }
     response
+}
+
+/// The page's own files hold nothing of the user's, and are for anyone.
+pub async fn owner_only(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
+    let shown = request.headers().get(AUTHORIZATION).and_then(|value| value.to_str().ok());
+    if shown.and_then(|text| text.strip_prefix("Bearer ")).is_some_and(|token| app.secret.is(token))
+    {
+        return next.run(request).await;
+    }
+    let advice = "Open the whole address that caponier play has printed, with its token.";
+    (StatusCode::UNAUTHORIZED, advice).into_response()
 }

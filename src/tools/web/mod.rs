@@ -10,6 +10,7 @@ mod library;
 mod refusal;
 mod routes;
 mod searches;
+mod secret;
 mod streaming;
 mod study;
 
@@ -25,12 +26,16 @@ use axum::Router;
 use axum::serve::ListenerExt;
 use tower_http::timeout::RequestBodyTimeoutLayer;
 
+pub use secret::Secret;
+
 use library::Library;
+use library::bulk_review::BulkReview;
 use refusal::{Refusal, bad_request};
 use streaming::Slots;
 use study::reviews::RecentReviews;
 
 use crate::tools::files::Encoding;
+use crate::util::threads;
 
 /// How long a request may go without sending more of its body.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -40,14 +45,19 @@ struct App {
     library: Library,
     slots: Slots,
     reviews: RecentReviews,
+    bulk_review: BulkReview,
+    secret: Secret,
     /// Of the files that are imported, if the user has named it.
     encoding: Option<Encoding>,
 }
 
 impl App {
     fn new(library: PathBuf) -> App {
+        let library = Library::new(library);
         App {
-            library: Library::new(library),
+            bulk_review: BulkReview::new(library.clone()),
+            secret: Secret::fresh(),
+            library,
             slots: Slots::default(),
             reviews: RecentReviews::default(),
             encoding: None,
@@ -60,8 +70,14 @@ pub fn serve(
     listener: TcpListener,
     library: PathBuf,
     encoding: Option<Encoding>,
+    secret: Secret,
 ) -> io::Result<()> {
-    serve_routes(listener, routes::router(App { encoding, ..App::new(library) }), PATIENCE)
+    let app = App { encoding, secret, ..App::new(library) };
+    // A large library takes seconds to read, and is so ready by the time that it is wanted.
+    let library = app.library.clone();
+    threads::spawn(move || library.scan())?;
+    app.bulk_review.resume();
+    serve_routes(listener, routes::router(app), PATIENCE)
 }
 
 fn serve_routes(listener: TcpListener, router: Router, patience: Duration) -> io::Result<()> {

@@ -50,7 +50,7 @@ impl<'a> Tab<'a> {
     pub fn import(app: &'a App, pgn: &str) -> Tab<'a> {
         Tab::open(
             app,
-            &json!(import::import(&app.library, pgn.as_bytes(), None).unwrap())["firstId"],
+            &json!(import::import(&app.library, pgn.as_bytes(), None, None).unwrap())["firstId"],
         )
     }
 
@@ -108,10 +108,10 @@ fn a_request_that_stalls_is_dropped() {
     let (app, _folder) = server();
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap();
-    let patience = Duration::from_millis(100);
+    let (patience, token) = (Duration::from_millis(100), app.secret.token().to_owned());
     std::thread::spawn(move || serve_routes(listener, routes::router(app), patience));
     let half_a_body = format!(
-        "POST /api/library/import HTTP/1.1\r\nHost: {address}\r\nContent-Length: 99\r\n\r\n1. e4"
+        "POST /api/library/import HTTP/1.1\r\nHost: {address}\r\nAuthorization: Bearer {token}\r\nContent-Length: 99\r\n\r\n1. e4"
     );
     let (mut stream, mut reply) = (TcpStream::connect(address).unwrap(), String::new());
     stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();

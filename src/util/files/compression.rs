@@ -146,7 +146,8 @@ mod tests {
 
     #[test]
     fn every_stream_of_a_file_is_read_and_a_cut_one_is_an_error() {
-        let packers: [fn(&[u8]) -> Vec<u8>; 3] = [
+        type Packer = fn(&[u8]) -> Vec<u8>;
+        let packers: [Packer; 3] = [
             |text| read_all(flate2::read::GzEncoder::new(text, Default::default())),
             |text| read_all(bzip2::read::BzEncoder::new(text, Default::default())),
             // A skippable frame comes first, as `pzstd` writes it.

@@ -12,13 +12,11 @@ use super::annotate::evaluation_after;
 use super::habit::Finding;
 use super::notes::{prose, without_notes};
 use super::summary::Summary;
-use super::{Mark, Review, ReviewedMove};
+use super::{Mark, Review, ReviewedMove, shapes};
 use crate::chess::{Castling, Color, Move, Position};
 use crate::notation::numbered_line;
 use crate::notation::pgn::{Node, PgnGame};
-
-/// Symbols named `K`, `Q`, `R`, `B`, `N` and `P`, coloured through `--fill` and `--line`.
-pub const PIECES: &str = include_str!("pieces.svg");
+use crate::tools::board;
 
 /// The index totals this many players, and keeps count of this many.
 const MAX_PLAYERS_SHOWN: usize = 30;
@@ -30,13 +28,14 @@ struct Head<'a> {
     summary: Option<&'a Summary>,
     /// Those with the most games first.
     players: Vec<Player>,
-    style: &'static str,
-    pieces: &'static str,
+    styles: [&'static str; 2],
 }
 
 #[derive(Template)]
 #[template(path = "foot.html")]
 struct Foot {
+    /// What the script imports, since the page is one file.
+    modules: &'static [board::Script],
     script: &'static str,
 }
 
@@ -141,12 +140,12 @@ impl Report {
         // With one game each, the list of games says it all.
         players.retain(|player| player.games > 1);
         players.truncate(MAX_PLAYERS_SHOWN);
-        Head { summary, players, style: include_str!("report.css"), pieces: PIECES }
+        Head { summary, players, styles: [board::STYLE, include_str!("report.css")] }
             .write_into(out)?;
         let mut games = self.games.into_inner()?;
         games.rewind()?;
         io::copy(&mut games, out)?;
-        Foot { script: include_str!("report.js") }.write_into(out)
+        Foot { modules: &board::SCRIPTS, script: include_str!("report.js") }.write_into(out)
     }
 }
 
@@ -174,7 +173,8 @@ fn steps(start: &Position, moves: &[Move]) -> String {
         .join(" ")
 }
 
-/// A move of the game also has its score, White's expectation in percent, its mark, and the file's own.
+/// A move of the game also has its score, White's expectation in percent, its mark, the file's own, and
+/// its arrows and circles.
 fn main_step(reviewed: &ReviewedMove, node: &Node) -> String {
     let mark = match (&reviewed.criticism, reviewed.praise) {
         (Some(criticism), _) => criticism.mark.symbol(),
@@ -185,10 +185,11 @@ fn main_step(reviewed: &ReviewedMove, node: &Node) -> String {
     let score = evaluation_after(reviewed)
         .map_or_else(|| "Mate".to_owned(), |evaluation| evaluation.to_string());
     format!(
-        "{},{score},{:.0},{mark},{}",
+        "{},{score},{:.0},{mark},{},{}",
         step(&reviewed.position, reviewed.mv),
         100.0 * reviewed.standing.expectation(),
         own_mark(node),
+        shapes::of(node).join("+"),
     )
 }
 

@@ -1,8 +1,12 @@
 // Gives a game of the report its board when it is opened. Text only ever goes in as text.
 
-/** @typedef {{name: string, squares: string, placement: string, score?: string, share?: number, mark?: string, own?: string}} Step */
+import { Chessground } from "../../../../vendor/chessground/chessground.min.js";
+import { Graph } from "../../../../src/tools/board/graph.js";
+import { badgeOf, shapeOf } from "../../../../src/tools/board/shapes.js";
 
-const FILES = "abcdefgh";
+/** @import { Key } from "@lichess-org/chessground/types" */
+/** @typedef {{name: string, squares: string, placement: string, score?: string, expectation?: number, mark?: string, own?: string, shapes?: string}} Step */
+
 /** @type {Record<string, string>} */
 const LABELS = {
   book: " (book)",
@@ -10,13 +14,10 @@ const LABELS = {
   sacrifice: "! (a sound sacrifice)",
 };
 
-/** @type {(tag: string, attributes: Record<string, string | number>, ...children: (Node | string)[]) => Element} */
+/** @type {(tag: string, attributes: Record<string, string>, ...children: (Node | string)[]) => HTMLElement} */
 function make(tag, attributes, ...children) {
-  const isMarkup = ["button", "div", "p", "span"].includes(tag);
-  const element = isMarkup
-    ? document.createElement(tag)
-    : document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
   element.append(...children);
   return element;
 }
@@ -31,47 +32,33 @@ function button(text, label, action) {
 /** @type {(element: Element, name: string) => Step[]} */
 const stepsOf = (element, name) =>
   (element.getAttribute(`data-${name}`)?.split(" ") ?? []).filter(Boolean).map((text) => {
-    const [name, squares, placement, score, share, mark, own] = text.split(",");
-    return { name, squares, placement, score, share: share ? Number(share) : undefined, mark, own };
+    const [name, squares, placement, score, share, mark, own, shapes] = text.split(",");
+    return {
+      name,
+      squares,
+      placement,
+      score,
+      expectation: share ? Number(share) / 100 : undefined,
+      mark,
+      own,
+      shapes,
+    };
   });
 
-/** @type {(step: Step, isFlipped: boolean) => Element[]} */
-function drawing({ squares, placement }, isFlipped) {
-  /** @type {(column: number, row: number) => {x: number, y: number, width: 1, height: 1}} */
-  const cell = (column, row) => ({
-    x: isFlipped ? 7 - column : column,
-    y: isFlipped ? 7 - row : row,
-    width: 1,
-    height: 1,
-  });
-  const moved = (squares.match(/../g) ?? []).map(([file, rank]) =>
-    make("rect", cell(FILES.indexOf(file), 8 - Number(rank))),
-  );
-  const letters = [
-    ...placement.replaceAll("/", "").replace(/\d/g, (count) => " ".repeat(Number(count))),
-  ];
-  const pieces = letters.flatMap((letter, at) =>
-    letter === " "
-      ? []
-      : [
-          make("use", {
-            href: `#${letter.toUpperCase()}`,
-            class: letter < "a" ? "White" : "Black",
-            ...cell(at % 8, at >> 3),
-          }),
-        ],
-  );
-  const coordinates = [...FILES].flatMap((file, at) => [
-    make("text", { x: cell(at, at).x + 0.8, y: 7.95 }, file),
-    make("text", { x: 0.04, y: cell(at, at).y + 0.26 }, String(8 - at)),
-  ]);
-  return [...moved, ...coordinates, ...pieces];
+/** @type {(step: Step) => import("@lichess-org/chessground/config").Config} */
+function drawing({ name, squares, placement, mark = "", shapes = "" }) {
+  const lastMove = /** @type {Key[]} */ (squares.match(/../g) ?? []);
+  const badge = mark.startsWith("?") ? [badgeOf(mark, lastMove[1])] : [];
+  const autoShapes = [...shapes.split("+").filter(Boolean).map(shapeOf), ...badge];
+  const check = /[+#]$/.test(name) && (name.includes("...") ? "white" : "black");
+  return { fen: placement, lastMove, check, drawable: { autoShapes } };
 }
 
 class Viewer {
-  #board = make("svg", { class: "board", viewBox: "0 0 8 8", role: "img" });
+  #board = make("div", { role: "img" });
+  #ground;
   #caption = make("span", { role: "status" });
-  #cursor = make("path", {});
+  #graph = new Graph((ply) => this.showPly(ply));
   #game;
   #main;
   /** The game up to some ply, and then perhaps a line of the review. */
@@ -92,7 +79,14 @@ class Viewer {
       button("›", "Next move", () => this.step(1)),
       button("»", "End of the game", () => this.showPly(Infinity)),
     );
-    game.querySelector(".viewer")?.append(this.#board, controls, this.#graph());
+    game.querySelector(".viewer")?.append(this.#board, controls, this.#graph.element);
+    const orientation = game.getAttribute("data-side") === "Black" ? "black" : "white";
+    this.#ground = Chessground(this.#board, {
+      orientation,
+      viewOnly: true,
+      animation: { duration: 150 },
+    });
+    this.#graph.draw(this.#main);
     game.querySelector(".moves")?.append(...this.#moveList());
     this.showPly(0);
   }
@@ -111,39 +105,6 @@ class Viewer {
     });
   }
 
-  #graph() {
-    const across = 360 / Math.max(1, this.#main.length - 1);
-    const points = this.#main.map(({ share, mark }, ply) => ({
-      cx: across * ply,
-      cy: 0.5 * (100 - (share ?? 50)),
-      "data-mark": mark ?? "",
-    }));
-    const dots = points
-      .filter((point) => point["data-mark"].includes("?"))
-      .map((point) => make("circle", { r: 3, ...point }));
-    const area = make("polygon", {
-      points: `0,50 ${points.map(({ cx, cy }) => `${cx},${cy}`).join(" ")} 360,50`,
-    });
-    const graph = make(
-      "svg",
-      {
-        class: "graph",
-        viewBox: "0 0 360 50",
-        role: "img",
-        "aria-label": "White's expected result, move by move",
-      },
-      area,
-      this.#cursor,
-      ...dots,
-    );
-    graph.addEventListener("click", (event) => {
-      const { left, width } = graph.getBoundingClientRect();
-      if (event instanceof MouseEvent)
-        this.showPly(Math.round(((this.#main.length - 1) * (event.clientX - left)) / width));
-    });
-    return graph;
-  }
-
   /** @param {number} wanted */
   showPly(wanted) {
     this.#ply = Math.max(0, Math.min(wanted, this.#main.length - 1));
@@ -156,10 +117,7 @@ class Viewer {
           this.#offer(item, "better", this.#ply - 1),
         );
     }
-    this.#cursor.setAttribute(
-      "d",
-      `M${(360 * this.#ply) / Math.max(1, this.#main.length - 1)} 0V50`,
-    );
+    this.#graph.pointAt(this.#ply);
     this.#show(this.#main, this.#ply);
   }
 
@@ -194,9 +152,7 @@ class Viewer {
   #show(line, at) {
     [this.#line, this.#at] = [line, at];
     const { name, score, mark } = line[at];
-    this.#board.replaceChildren(
-      ...drawing(line[at], this.#game.getAttribute("data-side") === "Black"),
-    );
+    this.#ground.set(drawing(line[at]));
     this.#board.setAttribute("aria-label", line[at].placement);
     this.#caption.textContent = `${name}${LABELS[mark ?? ""] ?? mark ?? ""}  ${score ?? ""}`;
     this.#caption.setAttribute("data-mark", mark ?? "");

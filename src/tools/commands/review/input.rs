@@ -1,19 +1,13 @@
 //! The games to be reviewed, after a first look that counts them and finds the player.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, BufReader, Seek};
 use std::path::Path;
 
-use anyhow::bail;
-
 use super::Arguments;
-use crate::chess::Color;
 use crate::notation::pgn::PgnReader;
+use crate::tools::commands::players::Players;
 use crate::tools::files;
-
-const MAX_NAMES_LISTED: usize = 20;
-const MAX_NAMES_COUNTED: usize = 100_000;
 
 pub struct Input {
     pub reader: PgnReader<'static>,
@@ -48,26 +42,13 @@ fn count(
     reader: PgnReader,
     Arguments { games: path, player, .. }: &Arguments,
 ) -> anyhow::Result<u64> {
-    let (mut games, mut missing, mut counts) =
-        (0, player.as_deref(), BTreeMap::<String, u64>::new());
+    let (mut games, mut missing, mut players) = (0, player.as_deref(), Players::default());
     for game in reader {
         games += 1;
         if let (Ok(game), Some(player)) = (game, missing) {
             missing = missing.filter(|_| game.color_of(player).is_none());
-            for name in Color::ALL.map(|color| game.player(color)) {
-                if counts.len() < MAX_NAMES_COUNTED || counts.contains_key(&name) {
-                    *counts.entry(name).or_default() += 1;
-                }
-            }
+            players.count(&game);
         }
     }
-    let Some(player) = missing else { return Ok(games) };
-    let mut names: Vec<_> = counts.into_iter().collect();
-    names.sort_by_key(|&(_, games)| std::cmp::Reverse(games));
-    let rows =
-        names.iter().take(MAX_NAMES_LISTED).map(|(name, games)| format!("\n{games:>6}  {name}"));
-    let more = (names.len() > MAX_NAMES_LISTED)
-        .then(|| format!("\n        and {} more", names.len() - MAX_NAMES_LISTED));
-    let listed: String = rows.chain(more).collect();
-    bail!("{} has no game of {player:?}. It has games of:{listed}", path.display())
+    missing.map_or(Ok(games), |player| Err(players.lack(player, path)))
 }

@@ -47,7 +47,7 @@ impl TrainingConfig {
         let young = TrainingConfig { epochs: 2, batch: 2048, rate, ..TrainingConfig::FROM_NOTHING };
         match experience {
             0 => TrainingConfig::FROM_NOTHING,
-            ..YOUTH => young,
+            1..YOUTH => young,
             _ => TrainingConfig { epochs: 1, result_weight: 0.0, lookahead: 0.95, ..young },
         }
     }

@@ -1,12 +1,15 @@
 //! What the library adds to ordinary PGN, beside a review's notes and the tags of `study::play`.
 
+use crate::chess::Color;
 use crate::notation::pgn::{Node, PgnGame, comment};
 use crate::tools::analysis::habit::{Finding, Habit};
 use crate::tools::analysis::notes::Note;
 use crate::tools::analysis::{Mark, Review};
+use crate::tools::web::study::play;
 
 const VERSION_TAG: &str = "CaponierFormat";
 const VERSION: u32 = 2;
+const REPERTOIRE_TAG: &str = "CaponierRepertoire";
 /// Version 1 kept a move's finding in a command such as `[%loss 0.31 hanging_pieces]`.
 const VERSION_1_COMMAND: &str = "loss";
 
@@ -28,13 +31,7 @@ pub fn with_review(review: &Review) -> PgnGame {
     let mut game = review.annotated();
     stamp(&mut game);
     for id in review.game.tree.main_line() {
-        game.tree[id].comments.retain_mut(|text| {
-            let is_old = comment::command(text, VERSION_1_COMMAND).is_some();
-            if is_old {
-                *text = comment::without_commands(text, |name| name == VERSION_1_COMMAND);
-            }
-            !(is_old && text.is_empty())
-        });
+        comment::remove_commands(&mut game.tree[id].comments, &[VERSION_1_COMMAND]);
     }
     game
 }
@@ -57,4 +54,21 @@ pub fn findings(game: &PgnGame) -> impl Iterator<Item = Option<Finding>> {
 
 pub fn is_reviewed(game: &PgnGame) -> bool {
     findings(game).any(|finding| finding.is_some())
+}
+
+/// Whether it is over, and has a move that no review has seen.
+pub fn awaits_review(game: &PgnGame) -> bool {
+    let mut nodes = game.tree.main_line().map(|id| &game.tree[id]);
+    play::Status::of(game) != play::Status::Live
+        && nodes.any(|node| node.mv().is_some() && finding(node).is_none())
+}
+
+/// The colour whose repertoire it is a chapter of.
+pub fn repertoire(game: &PgnGame) -> Option<Color> {
+    Color::ALL.into_iter().find(|color| game.tags.get(REPERTOIRE_TAG) == Some(&color.to_string()))
+}
+
+pub fn join_repertoire(game: &mut PgnGame, color: Color) {
+    game.tags.set(REPERTOIRE_TAG, &color.to_string());
+    stamp(game);
 }

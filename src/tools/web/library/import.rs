@@ -4,12 +4,13 @@ use std::io::{self, BufRead};
 
 use serde::Serialize;
 
+use super::intake::{Intake, Reception, storable};
 use super::{Library, format};
-use crate::chess::Position;
+use crate::chess::{Color, Position};
 use crate::notation::epd::Epd;
 use crate::notation::pgn::{PgnGame, PgnReader};
 use crate::tools::files::{self, Encoding, Lines};
-use crate::tools::web::study::check_size;
+use crate::tools::openings::repertoire::colors_of;
 use crate::tools::web::{Refusal, bad_request};
 
 const MAX_FAULTS_NAMED: usize = 100;
@@ -18,8 +19,9 @@ const MAX_FAULTS_NAMED: usize = 100;
 #[serde(rename_all = "camelCase")]
 pub struct Imported {
     added: usize,
-    /// How many were in the library already.
+    /// How many were in the library already, and how many of those have gained notes or moves.
     known: usize,
+    merged: usize,
     skipped: usize,
     /// Why, and what was odd about games that are kept.
     faults: Vec<String>,
@@ -47,10 +49,12 @@ pub fn position_in(line: &str) -> Result<Option<Position>, Refusal> {
     Ok(Some(epd.position))
 }
 
+/// With a `repertoire`, the games are chapters: of that colour's, unless they show that they are the other's.
 pub fn import(
     library: &Library,
     body: &[u8],
     encoding: Option<Encoding>,
+    repertoire: Option<Color>,
 ) -> Result<Imported, Refusal> {
     let (start, text) = files::decode(body, encoding)
         .and_then(|text| files::peek(text, 1 << 16))
@@ -61,7 +65,11 @@ pub fn import(
         let games = PgnReader::new(text, "PGN").warning(|warning| {
             warnings.extend((warnings.len() < MAX_FAULTS_NAMED).then(|| warning.to_string()))
         });
-        imported.take(library, games.map(|game| game.map_err(|error| error.to_string())));
+        let games = games.map(|game| game.map_err(|error| error.to_string()));
+        match repertoire {
+            Some(color) => imported.take(library, as_chapters(games, color)),
+            None => imported.take(library, games),
+        }
     } else {
         imported.take(library, filled_lines(text).map(|line| game_from_fen(&line?)));
     }
@@ -89,16 +97,31 @@ fn game_from_fen(line: &str) -> Result<PgnGame, String> {
     position.map(PgnGame::new).ok_or_else(|| format!("{:?} is not a FEN.", files::excerpt(line)))
 }
 
+type Reading = Result<PgnGame, String>;
+
+fn as_chapters(
+    games: impl Iterator<Item = Reading>,
+    otherwise: Color,
+) -> impl Iterator<Item = Reading> {
+    let (mut chapters, mut faults) = (Vec::new(), Vec::new());
+    games.for_each(|game| game.map_or_else(|fault| faults.push(fault), |game| chapters.push(game)));
+    let colors = colors_of(&chapters);
+    for (chapter, color) in chapters.iter_mut().zip(colors) {
+        format::join_repertoire(chapter, color.unwrap_or(otherwise));
+    }
+    chapters.into_iter().map(Ok).chain(faults.into_iter().map(Err))
+}
+
 impl Imported {
-    fn take(&mut self, library: &Library, games: impl Iterator<Item = Result<PgnGame, String>>) {
+    fn take(&mut self, library: &Library, games: impl Iterator<Item = Reading>) {
+        let mut intake = None;
         for (number, game) in (1_u64..).zip(games) {
-            let fit = |game: PgnGame| match check_size(&game)
-                .and_then(|()| format::check_version(&game))
-            {
-                Ok(()) => Ok(game),
+            let fit = |game: PgnGame| match storable(&game) {
+                Ok(text) => Ok((game, text)),
                 Err(cause) => Err(format!("PGN, game {number}: {cause}")),
             };
-            match game.and_then(fit).map(|game| self.add(library, &game)) {
+            match game.and_then(fit).map(|(game, text)| self.add(library, &mut intake, &game, text))
+            {
                 Ok(Ok(())) => {}
                 Ok(Err(error)) => return self.save_failure = Some(error.to_string()),
                 Err(cause) => {
@@ -109,11 +132,20 @@ impl Imported {
         }
     }
 
-    fn add(&mut self, library: &Library, game: &PgnGame) -> io::Result<()> {
-        self.first_pgn.get_or_insert_with(|| game.to_string());
-        let (id, is_new) = library.add(game)?;
+    /// The intake begins with the first game, which can so be opened even if the disk refuses everything.
+    fn add<'a>(
+        &mut self,
+        library: &'a Library,
+        intake: &mut Option<Intake<'a>>,
+        game: &PgnGame,
+        text: String,
+    ) -> io::Result<()> {
+        self.first_pgn.get_or_insert_with(|| text.clone());
+        let begun = intake.take().map_or_else(|| Intake::begin(library), Ok)?;
+        let (id, reception) = intake.insert(begun).take(game, &text)?;
         self.first_id.get_or_insert(id);
-        *(if is_new { &mut self.added } else { &mut self.known }) += 1;
+        *(if reception == Reception::Added { &mut self.added } else { &mut self.known }) += 1;
+        self.merged += usize::from(reception == Reception::Merged);
         Ok(())
     }
 }

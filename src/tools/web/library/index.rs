@@ -2,39 +2,19 @@
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::SystemTime;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant, SystemTime};
 use std::{fs, io};
 
-use serde::Serialize;
-
-use super::{Library, format, names};
-use crate::book::OpeningName;
-use crate::chess::Color;
-use crate::notation::pgn::PgnGame;
+use super::entry::Entry;
+use super::{Library, names};
 use crate::tools::files::naming;
-use crate::tools::web::study::play;
+use crate::util::threads;
 
-#[derive(Clone, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Entry {
-    pub id: String,
-    pub white: String,
-    pub black: String,
-    pub result: String,
-    pub date: String,
-    pub event: String,
-    pub opening: String,
-    pub plies: usize,
-    pub is_reviewed: bool,
-    /// The side that the engine had, in a game played here.
-    #[serde(skip)]
-    pub engine: Option<Color>,
-    #[serde(skip)]
-    pub is_live: bool,
-    #[serde(skip)]
-    changed: SystemTime,
-}
+/// Looking at more files than this takes a noticeable time. Our own changes still show at once, and
+/// those of other programs are then looked for in the background, at most this often.
+const LARGE_LIBRARY: usize = 3000;
+const RESCAN_AFTER: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, PartialEq)]
 struct Stamp {
@@ -46,82 +26,114 @@ struct Stamp {
 type Reading = Result<Arc<Entry>, String>;
 
 #[derive(Default)]
-pub struct Index(Mutex<HashMap<String, (Stamp, Reading)>>);
+pub struct Index {
+    known: Mutex<Known>,
+    /// Held during a scan, so that there is one at a time.
+    scanner: Mutex<()>,
+}
+
+#[derive(Default)]
+struct Known {
+    files: HashMap<String, (Stamp, Reading)>,
+    /// Made from `files` when it is next wanted.
+    contents: Option<Arc<Contents>>,
+    scanned: Option<Instant>,
+}
 
 #[derive(Default)]
 pub struct Contents {
-    /// By their dates, the newest first.
+    /// The latest to arrive first, and those of one file in its order.
     pub games: Vec<Arc<Entry>>,
     /// What is wrong with each of the other files.
     pub damaged: Vec<String>,
 }
 
-impl Entry {
-    fn new(id: &str, game: &PgnGame, changed: SystemTime) -> Entry {
-        let tag = |name| game.tags.known(name).map(str::to_owned);
-        let tagged = tag("Opening")
-            .map(|name| tag("ECO").map_or(name.clone(), |eco| format!("{name} ({eco})")));
-        let opening = tagged.or_else(|| Some(OpeningName::of(&game.to_game())?.to_string()));
-        Entry {
-            id: id.to_owned(),
-            white: game.player(Color::White),
-            black: game.player(Color::Black),
-            result: game.result_text(),
-            date: tag("Date").or_else(|| tag("UTCDate")).unwrap_or_default(),
-            event: tag("Event").unwrap_or_default(),
-            opening: opening.unwrap_or_default(),
-            plies: game.tree.main_line().count(),
-            is_reviewed: format::is_reviewed(game),
-            engine: play::engine_side(game),
-            is_live: play::is_live(game),
-            changed,
+impl Contents {
+    fn of<'a>(readings: impl Iterator<Item = &'a Reading>) -> Contents {
+        let mut contents = Contents::default();
+        for reading in readings {
+            match reading {
+                Ok(entry) => contents.games.push(entry.clone()),
+                Err(cause) => contents.damaged.push(cause.clone()),
+            }
         }
+        contents.games.sort_by_cached_key(|entry| {
+            (entry.arrival, Reverse(entry.day), entry.caption.id.clone())
+        });
+        contents.damaged.sort();
+        contents
     }
 }
 
 impl Library {
-    fn stamps(&self) -> io::Result<Vec<(String, Stamp)>> {
-        let files = match fs::read_dir(&self.folder) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-            other => other.map_err(naming(&self.folder))?,
-        };
-        let stamp = |file: fs::DirEntry| {
-            let id =
-                file.file_name().into_string().ok().filter(|name| names::is_game_file(name))?;
-            let facts = fs::metadata(file.path()).ok().filter(fs::Metadata::is_file)?;
-            Some((id, Stamp { changed: facts.modified().ok()?, bytes: facts.len() }))
-        };
-        Ok(files.flatten().filter_map(stamp).collect())
+    fn known(&self) -> MutexGuard<'_, Known> {
+        self.index.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn contents(&self) -> io::Result<Contents> {
-        let mut known = self.index.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let (mut earlier, mut contents) = (std::mem::take(&mut *known), Contents::default());
-        for (id, stamp) in self.stamps()? {
-            let read = || match self.read(&id) {
-                Ok((game, _)) => Ok(Arc::new(Entry::new(&id, &game, stamp.changed))),
-                Err(error) => Err(error.to_string()),
-            };
-            let reading = earlier
-                .remove(&id)
-                .filter(|(old, _)| *old == stamp)
-                .map_or_else(read, |(_, reading)| reading);
-            match &reading {
-                Ok(entry) => contents.games.push(entry.clone()),
-                Err(cause) => contents.damaged.push(cause.clone()),
+    fn stamp(&self, id: &str) -> Option<Stamp> {
+        let facts = fs::metadata(self.folder.join(id)).ok().filter(fs::Metadata::is_file)?;
+        Some(Stamp { changed: facts.modified().ok()?, bytes: facts.len() })
+    }
+
+    fn stamps(&self) -> io::Result<HashMap<String, Stamp>> {
+        let files = match fs::read_dir(&self.folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(HashMap::new()),
+            other => other.map_err(naming(&self.folder))?,
+        };
+        let ids = files.flatten().filter_map(|file| file.file_name().into_string().ok());
+        let stamped = |id: String| self.stamp(&id).map(|stamp| (id, stamp));
+        Ok(ids.filter(|id| names::is_game_file(id)).filter_map(stamped).collect())
+    }
+
+    /// Takes note of a file that has been written, or has gone.
+    pub(super) fn refresh(&self, id: &str) {
+        let mut known = self.known();
+        let read = || self.read(id).map(|(game, _)| Arc::new(Entry::new(id, &game)));
+        match self.stamp(id) {
+            Some(stamp) => known
+                .files
+                .insert(id.to_owned(), (stamp, read().map_err(|error| error.to_string()))),
+            None => known.files.remove(id),
+        };
+        known.contents = None;
+    }
+
+    /// Finds what has changed in the folder.
+    pub fn scan(&self) -> io::Result<()> {
+        let _only_scan = self.index.scanner.lock();
+        let mut found = self.stamps()?;
+        let has_changed =
+            |(id, (stamp, _)): &(&String, &(Stamp, Reading))| found.remove(*id) != Some(*stamp);
+        let changed: Vec<String> =
+            self.known().files.iter().filter(has_changed).map(|(id, _)| id.clone()).collect();
+        changed.iter().chain(found.keys()).for_each(|id| self.refresh(id));
+        self.known().scanned = Some(Instant::now());
+        Ok(())
+    }
+
+    pub fn contents(&self) -> io::Result<Arc<Contents>> {
+        let mut known = self.known();
+        match known.scanned.filter(|_| known.files.len() > LARGE_LIBRARY) {
+            Some(scanned) if scanned.elapsed() < RESCAN_AFTER => {}
+            Some(_) => {
+                let library = self.clone();
+                known.scanned = Some(Instant::now());
+                threads::spawn(move || library.scan())?;
             }
-            known.insert(id, (stamp, reading));
+            None => {
+                drop(known);
+                self.scan()?;
+                known = self.known();
+            }
         }
-        contents.games.sort_by_cached_key(|entry| {
-            (Reverse((entry.date.clone(), entry.changed)), entry.id.clone())
-        });
-        contents.damaged.sort();
-        Ok(contents)
+        let Known { files, contents, .. } = &mut *known;
+        let made = || Arc::new(Contents::of(files.values().map(|(_, reading)| reading)));
+        Ok(contents.get_or_insert_with(made).clone())
     }
 
     /// The game that was changed last.
     pub fn latest(&self) -> Option<String> {
-        let mut stamps = self.stamps().ok()?;
+        let mut stamps: Vec<_> = self.stamps().ok()?.into_iter().collect();
         stamps.sort_by_key(|(_, stamp)| Reverse(stamp.changed));
         stamps.into_iter().map(|(id, _)| id).find(|id| self.read(id).is_ok())
     }

@@ -8,7 +8,7 @@ import { spotShown } from "./tree.js";
 
 /**
  * A button for each move of a line.
- * @param {Line} line
+ * @param {Moves} line
  * @param {{number: number, turn: Color}} start
  * @param {(shown: number) => unknown} onChoice
  * @param {number} [current]

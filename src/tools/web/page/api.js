@@ -1,5 +1,10 @@
 // Talks to the server, which alone knows the rules.
 
+import { keepToken, token } from "./secret.js";
+
+/** This browser does not know the server's secret. */
+export class Unauthorised extends Error {}
+
 /** The server did not answer, or stopped in the middle. */
 export class Unreachable extends Error {
   constructor() {
@@ -8,7 +13,7 @@ export class Unreachable extends Error {
 }
 
 const LONGEST_SILENCE = 3000;
-export const LARGEST_IMPORT = 64 * 2 ** 20;
+const LARGEST_IMPORT = 64 * 2 ** 20;
 
 /**
  * @template T
@@ -22,8 +27,11 @@ const orUnreachable = (transfer, signal) =>
 
 /** @type {(route: string, body: string | Blob, signal?: AbortSignal) => Promise<Response>} */
 async function post(route, body, signal) {
-  const request = { method: "POST", headers: { "content-type": "application/json" }, body, signal };
+  const headers = { "content-type": "application/json", authorization: `Bearer ${token()}` };
+  const request = { method: "POST", headers, body, signal };
   const response = await orUnreachable(fetch(`/api/${route}`, request), signal);
+  if (response.status === 401) throw new Unauthorised(await response.text());
+  keepToken();
   if (response.status === 413) throw new Error("That is too large.");
   if (!response.ok) throw new Error(await response.text());
   return response;
@@ -97,8 +105,15 @@ export const attempt = (pgn, node, uci, signal) =>
  */
 export const revision = (id) => call("library/revision", id, AbortSignal.timeout(LONGEST_SILENCE));
 
-/** @type {(text: string | Blob) => Promise<Imported>} */
-export const importGames = async (text) => (await post("library/import", text)).json();
+/** @type {(pgn: string, node: number, uci: string | null, signal: AbortSignal) => Promise<Verdict>} */
+export const recall = (pgn, node, uci, signal) => call("study/recall", { pgn, node, uci }, signal);
+
+/** @type {(file: Blob, repertoire?: Color) => Promise<Imported>} */
+export async function importGames(file, repertoire) {
+  if (file.size > LARGEST_IMPORT)
+    throw new Error("That is over the limit of 64 MiB. Import it in parts.");
+  return (await post(repertoire ? `library/import/${repertoire}` : "library/import", file)).json();
+}
 
 /** @type {(filter: Filter) => Promise<Listing>} */
 export const list = (filter) => call("library/list", filter);
@@ -106,17 +121,41 @@ export const list = (filter) => call("library/list", filter);
 /** @type {(filter: Filter) => Promise<string>} */
 export const exportGames = (filter) => call("library/export", filter);
 
-/** @type {(id: string) => Promise<string>} Gives the id that `restore` takes. */
-export const remove = (id) => call("library/delete", id);
+/** @type {(filter: Filter) => Promise<string[]>} Deletes games or restores deleted ones, and gives their new ids. */
+export const relocate = (filter) => call("library/relocate", filter);
 
-/** @type {(id: string) => Promise<string>} */
-export const restore = (id) => call("library/restore", id);
+/** @type {() => Promise<People>} */
+export const people = () => call("library/people", null);
 
-/** @type {(player: string | null) => Promise<{names: string[], summary: Summary}>} */
+/** @type {(names: string[]) => Promise<null>} */
+export const nameUser = (names) => call("library/user", names);
+
+/** @type {(player: string | null) => Promise<Summary>} */
 export const summary = (player) => call("library/summary", player);
 
-/** @type {(player: string | null) => Promise<{exercises: Task[], total: number}>} */
-export const practice = (player) => call("library/practice", player);
+/** @type {(subject: Subject) => Promise<{exercises: Task[], total: number}>} */
+export const practice = (subject) => call("library/practice", subject);
 
-/** @type {(fen: string, isSolved: boolean) => Promise<null>} */
-export const grade = (fen, isSolved) => call("library/grade", { fen, isSolved });
+/** @type {(exercise: Exercise, isSolved: boolean) => Promise<null>} */
+export const grade = ({ fen, isRepertoire }, isSolved) =>
+  call("library/grade", { fen, isRepertoire, isSolved });
+
+/** @type {(filter: Filter) => Promise<ReviewProgress>} */
+export const startReviews = (filter) => call("reviews/start", filter);
+
+/** @type {() => Promise<ReviewProgress>} */
+export const stopReviews = () => call("reviews/stop", null);
+
+/** @type {() => Promise<ReviewProgress>} */
+export const reviewProgress = () => call("reviews/progress", null);
+
+/** @type {(student: string | null, side: Color, moves: string[], signal: AbortSignal) => Promise<TreeStep>} */
+export const treeStep = (student, side, moves, signal) =>
+  call("openings/step", { student, side, moves }, signal);
+
+/** @type {(student: string | null, side: Color, count: number) => Promise<Survey>} */
+export const survey = (student, side, count) => call("openings/survey", { student, side, count });
+
+/** @type {(moves: string[], candidates: string[], signal: AbortSignal) => AsyncGenerator<{uci: string, verdict: MoveVerdict}>} */
+export const verdicts = (moves, candidates, signal) =>
+  stream("openings/verdicts", { moves, candidates }, signal);

@@ -1,167 +1,143 @@
-// Draws the board, and turns clicks and drags into moves from the server's list of legal ones.
+// Lichess's chessground, which knows no rule either: its moves come from the server's list of legal ones.
 
-import { html, pieceImage, svg } from "./dom.js";
+import { Chessground } from "../../../../vendor/chessground/chessground.min.js";
+import { textOfShape } from "../../board/shapes.js";
+import { html } from "./dom.js";
+import { Squares } from "./squares.js";
 
-const FILES = "abcdefgh";
-/** A pointer that moves fewer pixels than this has clicked, not dragged. */
-const DRAG_DISTANCE = 5;
+/** @import { Config } from "@lichess-org/chessground/config" */
+/** @import { DrawShape } from "@lichess-org/chessground/draw" */
+/** @import { Dests, Key } from "@lichess-org/chessground/types" */
+
+/**
+ * What the user may do: move for the side whose turn it is, have a move ready for the other, or only look.
+ * @typedef {"move" | "premove" | "look"} Mode
+ * @typedef {{onMoves: (moves: Move[]) => Promise<unknown>, onShape?: (shape: string) => boolean}} Handlers
+ */
+
+/**
+ * A board with its grid for the keyboard.
+ * @type {(element: HTMLElement, config: Config, onKey: (square: Key, key: string) => boolean) => {ground: ReturnType<typeof Chessground>, describe: () => void}}
+ */
+export function mountBoard(element, config, onKey) {
+  const [surface, squares] = [html("div", { "aria-hidden": "true" }), new Squares(onKey)];
+  element.append(surface, squares.element);
+  const duration = matchMedia("(prefers-reduced-motion)").matches ? 0 : 150;
+  const ground = Chessground(surface, {
+    animation: { duration },
+    blockTouchScroll: true,
+    ...config,
+  });
+  // Chessground remembers where it is, and a change beside it may have moved it.
+  for (const event of ["mousedown", "touchstart"])
+    element.addEventListener(event, () => ground.state.dom.bounds.clear(), {
+      capture: true,
+      passive: true,
+    });
+  const describe = () =>
+    squares.describe(
+      ground.state.pieces,
+      ground.state.orientation === "black",
+      ground.state.selected,
+    );
+  return { ground, describe };
+}
+
+/** @type {(moves: Move[]) => Dests} */
+function destinations(moves) {
+  const all = new Map();
+  for (const { from, targets } of moves) all.set(from, [...(all.get(from) ?? []), ...targets]);
+  return all;
+}
 
 export class Board {
-  #element;
-  /** @type {Move[]} */
-  #legal = [];
-  /** @type {string | null} */
-  #selected = null;
-  #flipped = false;
-  /** @type {{x: number, y: number, image: SVGElement | null, wasSelected: boolean} | null} */
-  #grip = null;
-  #onMoves;
+  /** @type {ReturnType<typeof Chessground>} */
+  #ground;
+  /** @type {() => void} */
+  #describe;
+  /** @type {Parameters<Board["draw"]> | null} */
+  #shown = null;
+
+  /** @type {Handlers} */
+  #handlers;
 
   /**
    * @param {HTMLElement} element
-   * @param {(moves: Move[]) => void} onMoves Gets several moves for a promotion.
+   * @param {Handlers} handlers `onMoves` gets several for a promotion, and `onShape` says whether it keeps one.
    */
-  constructor(element, onMoves) {
-    this.#element = element;
-    this.#onMoves = onMoves;
-    // Or the tap would end as a click on whatever has appeared under the finger.
-    this.#element.addEventListener("touchstart", (event) => event.preventDefault(), {
-      passive: false,
-    });
-    this.#element.addEventListener("pointerdown", (event) => this.#press(event));
-    addEventListener("pointermove", (event) => this.#drag(event));
-    addEventListener("pointerup", (event) => this.#release(event));
-    addEventListener("pointercancel", () => this.#letGo());
-  }
-
-  /**
-   * @param {Diagram} view
-   * @param {{flipped: boolean, canMove: boolean, mark?: string | null}} options
-   */
-  draw(view, { flipped, canMove, mark }) {
-    [this.#flipped, this.#legal, this.#selected, this.#grip] = [
-      flipped,
-      canMove ? view.legal : [],
-      null,
-      null,
-    ];
-    const squares = Array.from({ length: 64 }, (_, place) => {
-      const [column, row] = [place % 8, Math.floor(place / 8)];
-      const name = this.#nameAt(column, row);
-      const piece = view.pieces.find(({ square }) => square === name);
-      const label = piece ? `${name}, ${piece.color} ${piece.name}` : name;
-      const square = html("div", {
-        class: "square",
-        "data-square": name,
-        role: "img",
-        "aria-label": label,
-      });
-      square.classList.toggle("dark", (column + row) % 2 === 1);
-      square.classList.toggle("last", name === view.last?.from || name === view.last?.targets[0]);
-      square.classList.toggle("check", name === view.check);
-      square.classList.toggle(
-        "movable",
-        this.#legal.some(({ from }) => from === name),
-      );
-      if (column === 0) square.append(html("small", {}, name[1]));
-      if (row === 7) square.append(html("small", { class: "file" }, name[0]));
-      if (piece) square.append(pieceImage(piece.color, piece.letter));
-      if (mark && name === view.last?.targets[0])
-        square.append(html("span", { class: "badge", "data-mark": mark }, mark));
-      return square;
-    });
-    this.#element.replaceChildren(...squares);
-  }
-
-  /** @param {Arrow[]} arrows */
-  arrowsFor(arrows) {
-    /** @param {string} name */
-    const centre = (name) => {
-      const [column, row] = [FILES.indexOf(name[0]), 8 - Number(name[1])];
-      return this.#flipped ? `${7.5 - column} ${7.5 - row}` : `${column + 0.5} ${row + 0.5}`;
+  constructor(element, handlers) {
+    this.#handlers = handlers;
+    const after = (
+      /** @type {Key} */ from,
+      /** @type {Key} */ to,
+      /** @type {{premove: boolean}} */ { premove },
+    ) => this.#moved(from, to, premove);
+    const config = {
+      movable: { free: false, events: { after } },
+      drawable: { onChange: (/** @type {DrawShape[]} */ shapes) => this.#drawn(shapes) },
     };
-    return arrows.map(({ move, kind }) =>
-      svg("path", {
-        class: kind,
-        d: `M${centre(move.from)}L${centre(move.targets[0])}`,
-        "marker-end": `url(#${kind}-tip)`,
-      }),
+    const { ground, describe } = mountBoard(element, config, (square, key) =>
+      this.#press(square, key),
     );
+    [this.#ground, this.#describe] = [ground, describe];
   }
 
-  /**
-   * @param {number} column
-   * @param {number} row
-   */
-  #nameAt(column, row) {
-    return this.#flipped ? `${FILES[7 - column]}${row + 1}` : `${FILES[column]}${8 - row}`;
+  /** @type {(diagram: Diagram, isFlipped: boolean, mode: Mode) => void} */
+  draw(diagram, isFlipped, mode) {
+    const [{ fen, turn, check, last, legal }, [before, , modeBefore] = []] = [
+      diagram,
+      this.#shown ?? [],
+    ];
+    /** @type {("white" | "black")[]} */
+    const [mover, waiter] = turn === "White" ? ["white", "black"] : ["black", "white"];
+    const isAwaitedTurn = modeBefore === "premove" && mode === "move" && turn !== before?.turn;
+    this.#shown = [diagram, isFlipped, mode];
+    if (!isAwaitedTurn && (mode !== modeBefore || fen !== before?.fen)) this.#ground.cancelMove();
+    this.#ground.set({
+      fen,
+      check,
+      turnColor: mover,
+      orientation: isFlipped ? "black" : "white",
+      lastMove: last ? /** @type {Key[]} */ ([last.from, last.targets[0]]) : undefined,
+      movable: {
+        color: { move: mover, premove: waiter, look: undefined }[mode],
+        dests: destinations(mode === "move" ? legal : []),
+      },
+      premovable: { enabled: mode === "premove" || isAwaitedTurn },
+    });
+    this.#describe();
+    if (isAwaitedTurn) this.#ground.playPremove();
   }
 
-  /** @param {PointerEvent} event */
-  #nameUnder({ clientX, clientY }) {
-    const { left, top, width } = this.#element.getBoundingClientRect();
-    const [column, row] = [clientX - left, clientY - top].map((offset) =>
-      Math.floor((8 * offset) / width),
-    );
-    return this.#nameAt(column, row);
+  /** @param {DrawShape[]} shapes No click on the board wipes these. */
+  mark(shapes) {
+    this.#ground.setAutoShapes(shapes);
   }
 
-  /** @param {string | null} from */
-  #select(from) {
-    this.#selected = from;
-    const targets = this.#legal
-      .filter((move) => move.from === from)
-      .flatMap((move) => move.targets);
-    for (const square of this.#element.children) {
-      const name = square.getAttribute("data-square") ?? "";
-      square.classList.toggle("selected", name === from);
-      square.classList.toggle("target", targets.includes(name));
-    }
-  }
-
-  /** @param {string} target */
-  #tryMove(target) {
-    const moves = this.#legal.filter(
-      (move) => move.from === this.#selected && move.targets.includes(target),
-    );
-    if (moves.length === 0) return false;
-    this.#select(null);
-    this.#onMoves(moves);
+  /** @type {(square: Key, key: string) => boolean} */
+  #press(square, key) {
+    if (key !== "Enter") return false;
+    this.#ground.selectSquare(this.#ground.state.selected === square ? null : square);
+    this.#describe();
     return true;
   }
 
-  /** @param {PointerEvent} event */
-  #press(event) {
-    const name = this.#nameUnder(event);
-    if (event.button !== 0 || this.#tryMove(name)) return;
-    const wasSelected = name === this.#selected;
-    this.#select(this.#legal.some(({ from }) => from === name) ? name : null);
-    /** @type {SVGElement | null} */
-    const image = this.#element.querySelector(".selected svg");
-    this.#grip = { x: event.clientX, y: event.clientY, image, wasSelected };
+  /** @type {(from: Key, to: Key, isPremove: boolean) => Promise<void>} */
+  async #moved(from, to, isPremove) {
+    const shown = this.#shown;
+    const fits =
+      shown?.[0].legal.filter((move) => move.from === from && move.targets.includes(to)) ?? [];
+    // A premove is for saving time, so it does not ask what to promote to.
+    await this.#handlers.onMoves(
+      fits.filter(({ promotion }) => !isPremove || (promotion ?? "Q") === "Q"),
+    );
+    // The piece has moved already, and goes back if nothing has come of it.
+    if (shown && this.#shown === shown) this.draw(...shown);
   }
 
-  /** @param {PointerEvent} event */
-  #drag(event) {
-    if (!this.#grip?.image) return;
-    const [across, down] = [event.clientX - this.#grip.x, event.clientY - this.#grip.y];
-    if (Math.hypot(across, down) < DRAG_DISTANCE) return;
-    this.#grip.image.classList.add("dragged");
-    this.#grip.image.style.translate = `${across}px ${down}px`;
-  }
-
-  /** @param {PointerEvent} event */
-  #release(event) {
-    const [grip, name] = [this.#letGo(), this.#nameUnder(event)];
-    if (grip && !this.#tryMove(name) && (grip.wasSelected || name !== this.#selected))
-      this.#select(null);
-  }
-
-  #letGo() {
-    const grip = this.#grip;
-    this.#grip = null;
-    grip?.image?.classList.remove("dragged");
-    grip?.image?.style.removeProperty("translate");
-    return grip;
+  /** @param {DrawShape[]} shapes */
+  #drawn(shapes) {
+    const latest = shapes.at(-1);
+    if (latest && this.#handlers.onShape?.(textOfShape(latest))) this.#ground.setShapes([]);
   }
 }

@@ -1,14 +1,11 @@
 // The coach's summary of the library, and the way into practice.
 
 import * as api from "./api.js";
-import { attemptIn, close } from "./dialogs.js";
-import { byId, counted, find, html } from "./dom.js";
-import { choices, rememberChoices } from "./memory.js";
+import { close } from "./dialogs.js";
+import { byId, counted, html } from "./dom.js";
+import { DIALOG, addTab, button, leaveFor, on } from "./library.js";
+import { drawPeople, student } from "./people.js";
 import { beginRound } from "./practice.js";
-import { openGame } from "./study.js";
-
-const DIALOG = "library-dialog";
-const player = find("student", HTMLSelectElement);
 
 /** @param {SummaryRow} row */
 const accuracyText = ({ accuracy }) => (accuracy === null ? "too few" : `${accuracy.toFixed(1)}%`);
@@ -22,13 +19,9 @@ function table(heads, rows) {
 
 /** @param {MistakeKind} habit */
 function habitItem({ name, count, points_lost, positions }) {
-  const links = positions.map(({ game, ply, move, players }) => {
-    const link = html("button", { type: "button", title: players }, move);
-    link.addEventListener("click", () =>
-      attemptIn(DIALOG, () => openGame(game, ply).then(() => close(DIALOG))),
-    );
-    return link;
-  });
+  const links = positions.map(({ game, ply, move, players }) =>
+    button({ title: players }, () => leaveFor(game, ply), move),
+  );
   const cost = html("small", {}, ` ${count} times, ${points_lost.toFixed(2)} points`);
   return html("li", {}, html("b", {}, name), cost, html("div", { class: "links" }, ...links));
 }
@@ -66,21 +59,11 @@ function sections({ games, all, habits, kinds, tables }) {
   ];
 }
 
-export async function drawCoach() {
-  const { names, summary } = await api.summary(choices().player ?? null);
-  player.replaceChildren(
-    ...[...new Set([...names, summary.player])].map((name) =>
-      html("option", { value: name }, name),
-    ),
-  );
-  player.value = summary.player;
-  byId("summary").replaceChildren(...sections(summary));
+async function draw() {
+  const player = student();
+  const [summary] = await Promise.all([api.summary(player), drawPeople()]);
+  if (player === student()) byId("summary").replaceChildren(...sections(summary));
 }
 
-player.addEventListener("change", () => {
-  rememberChoices({ player: player.value });
-  attemptIn(DIALOG, drawCoach);
-});
-byId("practise").addEventListener("click", () =>
-  attemptIn(DIALOG, () => beginRound(choices().player ?? null).then(() => close(DIALOG))),
-);
+addTab("coach", "coach-pane", draw);
+on("practise", "click", () => beginRound({ mistakes: student() }).then(() => close(DIALOG)));

@@ -1,9 +1,11 @@
 // Asks the server every second whether it is there, and whether the game on disk has changed.
 
 import * as api from "./api.js";
+import { checkReviews } from "./bulk-review.js";
 import { stopwatch } from "./clock.js";
+import { withChange } from "./history.js";
 import { attempt, notice, set, state, step } from "./state.js";
-import { showing } from "./study.js";
+import { showing, snapshot } from "./study.js";
 import { isLive } from "./tree.js";
 
 const BEAT = 1000;
@@ -18,7 +20,8 @@ export async function checkConnection() {
     if (!state.isOnline) set({ isOnline: true, message: null });
     if (stored && revision !== null && revision !== stored.revision) attempt(() => follow(stored));
     return true;
-  } catch {
+  } catch (error) {
+    if (error instanceof api.Unauthorised) set({ message: { text: error.message, isError: true } });
     stopwatch.refund();
     if (state.isOnline) set({ isOnline: false });
     return false;
@@ -32,12 +35,17 @@ export async function checkConnection() {
 const follow = (stale) =>
   step(async () => {
     if (state.study.stored !== stale || state.saveFailure || state.exercise) return null;
-    if (document.querySelector("dialog[open]")) return null;
+    if (document.querySelector("dialog[open]:not(#library-dialog)")) return null;
     const { node } = state.position;
     const answer = await api.open(stale.id, node < state.study.end ? node : undefined);
     const message = notice("This game was changed elsewhere, and is shown as it now stands.");
     return (
-      answer && { ...showing(answer), undo: [], redo: [], isPaused: isLive(answer.study), message }
+      answer && {
+        ...showing(answer),
+        ...withChange(state, snapshot()),
+        isPaused: isLive(answer.study),
+        message,
+      }
     );
   });
 
@@ -53,6 +61,9 @@ const saveAgain = () =>
 export async function keepInTouch() {
   for (let beat = 1; ; beat++) {
     await new Promise((resolve) => setTimeout(resolve, BEAT));
-    if ((await checkConnection()) && beat % BEATS_BETWEEN_SAVES === 0) attempt(saveAgain);
+    if (!(await checkConnection())) continue;
+    // A failure here is the next beat's to report.
+    checkReviews().catch(() => {});
+    if (beat % BEATS_BETWEEN_SAVES === 0) attempt(saveAgain);
   }
 }

@@ -9,7 +9,16 @@ import { leaveExercise, nextExercise, tryAgain, tryMove } from "./practice.js";
 import { attempt, set, state, step, watch } from "./state.js";
 import * as study from "./study.js";
 import { askTransfer } from "./transfer.js";
-import { BETTER, REFUTATION, isAtEnd, isLive, isMistake, lineBeside, mistakeFrom } from "./tree.js";
+import {
+  BETTER,
+  REFUTATION,
+  isAtEnd,
+  isLive,
+  isMistake,
+  lineBeside,
+  mistakeFrom,
+  rivalsOf,
+} from "./tree.js";
 
 /** @typedef {{run: () => unknown, isShown?: () => unknown, isEnabled?: () => unknown}} Control */
 
@@ -53,7 +62,8 @@ function comment() {
 
 /** @type {Record<string, Control>} */
 const CONTROLS = {
-  "open-library": { run: () => showLibrary() },
+  "open-library": { run: () => void showLibrary("games") },
+  "open-openings": { run: () => void showLibrary("openings") },
   "open-transfer": { run: askTransfer },
   "open-new": { run: askNewGame },
   first: { run: () => study.advance(-Infinity), isEnabled: canGoBack },
@@ -62,6 +72,10 @@ const CONTROLS = {
   last: { run: () => study.advance(Infinity), isEnabled: canGoOn },
   "previous-mistake": mistakeControl(-1),
   "next-mistake": mistakeControl(1),
+  "next-variation": {
+    run: () => study.goToVariation(1),
+    isEnabled: () => isOnTree() && rivalsOf(state.study, state.position.node).length > 1,
+  },
   flip: { run: () => set({ isFlipped: !state.isFlipped }) },
 
   resume: {
@@ -95,7 +109,7 @@ const CONTROLS = {
   takeback: {
     run: () => study.edit({ kind: "take_back" }),
     isShown: () => state.study.play,
-    isEnabled: () => isOnTree() && isAtEnd(state) && (state.study.end > 0 || state.study.ending),
+    isEnabled: () => isOnTree() && isAtEnd(state) && state.study.play?.canTakeBack,
   },
   hint: { run: () => advise("hint"), isEnabled: canAdvise },
   threat: { run: () => advise("threat"), isEnabled: () => canAdvise() && !state.position.check },
@@ -108,7 +122,7 @@ const CONTROLS = {
 
   comment: { run: comment, isEnabled: isOnTree },
   promote: {
-    run: () => study.edit({ kind: "promote" }),
+    run: study.promoteLine,
     isEnabled: () => isOnTree() && state.position.node > state.study.end,
   },
   delete: { run: study.deleteMove, isEnabled: () => isOnTree() && state.position.node > 0 },
@@ -116,17 +130,39 @@ const CONTROLS = {
   redo: { run: study.redo, isEnabled: () => !state.exercise && state.redo.length > 0 },
 };
 
-/** @type {Record<string, string>} */
+/** @type {Record<string, (() => unknown) | undefined>} */
 const KEYS = {
-  ArrowLeft: "previous",
-  ArrowRight: "next",
-  ArrowUp: "first",
-  ArrowDown: "last",
-  "Shift+ArrowLeft": "previous-mistake",
-  "Shift+ArrowRight": "next-mistake",
-  "Control+z": "undo",
-  "Control+Shift+z": "redo",
+  ArrowLeft: CONTROLS.previous.run,
+  ArrowRight: CONTROLS.next.run,
+  ArrowUp: CONTROLS.first.run,
+  ArrowDown: CONTROLS.last.run,
+  "Shift+ArrowLeft": () => state.exercise || study.goToMistake(-1),
+  "Shift+ArrowRight": () => state.exercise || study.goToMistake(1),
+  "Shift+ArrowUp": () => study.goToVariation(-1),
+  "Shift+ArrowDown": () => study.goToVariation(1),
+  "Control+z": study.undo,
+  "Control+Shift+z": study.redo,
+  "Control+y": study.redo,
 };
+
+/** @type {Set<string>} The controls whose last press is still at work. */
+const busy = new Set();
+
+/** @param {string} id */
+async function press(id) {
+  if (busy.has(id)) return;
+  if (!byId(id).hasAttribute("data-repeats")) busy.add(id);
+  await attempt(CONTROLS[id].run);
+  busy.delete(id);
+}
+
+/** @param {MouseEvent} event The second click may land on another button, which the first has put there. */
+function dropDoubleClick(event) {
+  const button = event.target instanceof Element && event.target.closest("button");
+  if (event.detail < 2 || !button || button.hasAttribute("data-repeats")) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
 
 function drawControls() {
   for (const [id, { isShown, isEnabled }] of Object.entries(CONTROLS)) {
@@ -141,11 +177,11 @@ function drawControls() {
 function pressKey(event) {
   const { key, altKey, ctrlKey, metaKey, shiftKey, target } = event;
   const name = key.length === 1 ? key.toLowerCase() : key;
-  const id = KEYS[`${ctrlKey || metaKey ? "Control+" : ""}${shiftKey ? "Shift+" : ""}${name}`];
+  const action = KEYS[`${ctrlKey || metaKey ? "Control+" : ""}${shiftKey ? "Shift+" : ""}${name}`];
   const isTyping = target instanceof HTMLInputElement && target.value !== "";
-  if (!id || altKey || isTyping || document.querySelector("dialog[open]")) return;
+  if (!action || altKey || isTyping || document.querySelector("dialog[open]")) return;
   event.preventDefault();
-  if (!state.exercise || !id.endsWith("mistake")) attempt(CONTROLS[id].run);
+  attempt(action);
 }
 
 async function playTyped() {
@@ -159,8 +195,8 @@ async function playTyped() {
 }
 
 export function watchControls() {
-  for (const [id, { run }] of Object.entries(CONTROLS))
-    byId(id).addEventListener("click", () => attempt(run));
+  for (const id of Object.keys(CONTROLS)) byId(id).addEventListener("click", () => press(id));
+  addEventListener("click", dropDoubleClick, { capture: true });
   addEventListener("keydown", pressKey);
   byId("move-form").addEventListener("submit", (event) => {
     event.preventDefault();

@@ -1,18 +1,15 @@
 // The small dialogs, and what all dialogs share.
 
-import { byId, find, html, pieceImage } from "./dom.js";
+import { byId, find, html } from "./dom.js";
 import { textOf } from "./state.js";
 import { nameOf } from "./tree.js";
 
-/** @type {Record<string, string>} */
-export const PIECE_NAMES = {
-  K: "King",
-  Q: "Queen",
-  R: "Rook",
-  B: "Bishop",
-  N: "Knight",
-  P: "Pawn",
-};
+/** @type {Record<string, import("@lichess-org/chessground/types").Role>} */
+export const ROLES = { K: "king", Q: "queen", R: "rook", B: "bishop", N: "knight", P: "pawn" };
+
+/** @type {(color: Color, letter: string) => HTMLElement} Chessground's styles draw it. */
+export const pieceImage = (color, letter) =>
+  html("piece", { class: `${color.toLowerCase()} ${ROLES[letter]}` });
 
 /**
  * Shows a dialog, and gives the value of the button that closed it.
@@ -51,10 +48,14 @@ export async function attemptIn(id, action) {
  * @type {(id: string, action: () => Promise<unknown>) => Promise<string>}
  */
 export function askUntilDone(id, action) {
-  byId(id).onsubmit = (event) => {
+  let isBusy = false;
+  byId(id).onsubmit = async (event) => {
     if (event.submitter?.getAttribute("value") !== "ok") return;
     event.preventDefault();
-    attemptIn(id, () => action().then(() => close(id)));
+    if (isBusy) return;
+    isBusy = true;
+    await attemptIn(id, () => action().then(() => close(id)));
+    isBusy = false;
   };
   return ask(id);
 }
@@ -69,7 +70,7 @@ export async function confirm(question, verb) {
 /** @type {(moves: Move[], color: Color) => Promise<Move | undefined>} */
 export async function askPromotion(moves, color) {
   const buttons = [..."QRBN"].map((value) =>
-    html("button", { value, "aria-label": PIECE_NAMES[value] }, pieceImage(color, value)),
+    html("button", { value, "aria-label": ROLES[value] }, pieceImage(color, value)),
   );
   byId("promotions").replaceChildren(...buttons);
   const letter = await ask("promotion-dialog");

@@ -15,34 +15,15 @@ export function find(id, kind) {
 /** @param {string} id */
 export const byId = (id) => find(id, HTMLElement);
 
-/**
- * @template {Element} T
- * @param {T} element
- * @param {Record<string, string | number | null | undefined>} attributes
- * @param {(Node | string)[]} children
- */
-function fill(element, attributes, children) {
+/** @type {(tag: string, attributes: Record<string, string | number | null | undefined>, ...children: (Node | string)[]) => HTMLElement} */
+export function html(tag, attributes, ...children) {
+  const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (value !== null && value !== undefined) element.setAttribute(name, String(value));
   }
   element.append(...children);
   return element;
 }
-
-/** @type {(tag: string, attributes: Parameters<typeof fill>[1], ...children: (Node | string)[]) => HTMLElement} */
-export const html = (tag, attributes, ...children) =>
-  fill(document.createElement(tag), attributes, children);
-
-/** @type {(tag: string, attributes: Parameters<typeof fill>[1], ...children: Node[]) => SVGElement} */
-export const svg = (tag, attributes, ...children) =>
-  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
-
-/**
- * @param {string} color
- * @param {string} letter
- */
-export const pieceImage = (color, letter) =>
-  svg("svg", { viewBox: "0 0 100 100", class: color }, svg("use", { href: `#${letter}` }));
 
 /** @type {(text: string, name: string) => void} */
 export function download(text, name) {

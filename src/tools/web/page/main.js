@@ -3,15 +3,18 @@
 import { watchAnalysis } from "./analysis.js";
 import * as api from "./api.js";
 import { stopwatch } from "./clock.js";
+import "./coach.js";
 import { keepInTouch } from "./connection.js";
 import { watchControls } from "./controls.js";
 import { byId } from "./dom.js";
-import { watchGraph } from "./graph.js";
+import * as history from "./history.js";
 import * as memory from "./memory.js";
 import { watchMoves } from "./moves.js";
 import { chosenTerms } from "./new-game.js";
 import { watchNote } from "./note.js";
+import "./openings.js";
 import { watchPlay } from "./play.js";
+import { watchReport } from "./report.js";
 import { drawPlayers, watchBoard } from "./table.js";
 import { set, state, textOf, watch } from "./state.js";
 import { opening, watchReviews } from "./study.js";
@@ -23,7 +26,7 @@ const troubles = [];
 
 /** @param {unknown} error */
 function noted(error) {
-  if (error instanceof api.Unreachable) throw error;
+  if (error instanceof api.Unreachable || error instanceof api.Unauthorised) throw error;
   troubles.push(textOf(error));
   return null;
 }
@@ -39,7 +42,7 @@ async function adoptSavedGames() {
       const { play } = answer.study;
       const spent =
         play && saved.clocks ? (play.clocks[play.turn] ?? 0) - saved.clocks.left[play.turn] : 0;
-      return { ...opening(answer), isFlipped: saved.flipped, spent: Math.max(0, spent) };
+      return { ...(await opening(answer)), isFlipped: saved.flipped, spent: Math.max(0, spent) };
     };
     start = (await adopt().catch(noted)) ?? start;
   }
@@ -50,12 +53,12 @@ async function adoptSavedGames() {
 async function reopenTab() {
   const tab = memory.tab();
   if (!tab) return null;
-  const { stored, pgn, node, isSaved, undo, isFlipped, isPaused, spent } = tab;
+  const { stored, pgn, node, isSaved, isFlipped, isPaused, spent } = tab;
   const saved = () => (stored ? api.open(stored.id, node) : api.show(pgn));
   const answer = await (isSaved ? saved() : api.edit(tab, node, { kind: "keep" }));
   if (!answer) return null;
   const isAsItWas = answer.study.pgn === tab.pgn;
-  return { ...opening(answer), isFlipped, ...(isAsItWas && { undo, isPaused, spent }) };
+  return { ...(await opening(answer)), isFlipped, ...(isAsItWas && { isPaused, spent }) };
 }
 
 /** @returns {Promise<Start>} */
@@ -71,13 +74,14 @@ async function awaitStart() {
     try {
       return await findStart();
     } catch (error) {
-      byId("trouble").textContent = textOf(error);
+      byId("refusal").textContent = textOf(error);
       await new Promise((resolve) => setTimeout(resolve, 1000));
     }
   }
 }
 
 const { spent, ...start } = await awaitStart();
+byId("refusal").textContent = "";
 set({ isOnline: true, isAnalysing: false, analysis: null, reviewed: null, ...start });
 if (troubles.length > 0) set({ message: { text: troubles.join(" "), isError: true } });
 watchPlay(spent ?? 0, drawPlayers);
@@ -85,7 +89,7 @@ for (const watchPart of [
   watchBoard,
   watchMoves,
   watchNote,
-  watchGraph,
+  watchReport,
   watchAnalysis,
   watchReviews,
   watchControls,
@@ -94,6 +98,10 @@ for (const watchPart of [
 
 const remember = () => memory.rememberTab(state, stopwatch.spent);
 watch((now) => [now.study, now.isFlipped, now.isPaused], remember);
+watch(
+  (now) => [now.study],
+  () => history.remember(state),
+);
 addEventListener("pagehide", remember);
 addEventListener("beforeunload", (event) => state.saveFailure && event.preventDefault());
 keepInTouch();

@@ -6,7 +6,7 @@ const CHOICES = "caponier-choices";
 const SAVED_GAME = "caponier-game";
 
 /**
- * @typedef {StudyDocument & Pick<State, "undo" | "isFlipped" | "isPaused">} TabState
+ * @typedef {StudyDocument & Pick<State, "isFlipped" | "isPaused">} TabState
  * @typedef {TabState & {version: 1, node: number, spent: number, isSaved: boolean}} Tab
  */
 
@@ -23,7 +23,7 @@ function tolerantly(use) {
 export const tab = () => tolerantly(() => JSON.parse(sessionStorage.getItem(TAB) ?? "null"));
 
 /** @type {(state: State, spent: number) => void} */
-export function rememberTab({ study, position, undo, isFlipped, isPaused, saveFailure }, spent) {
+export function rememberTab({ study, position, isFlipped, isPaused, saveFailure }, spent) {
   const { stored, pgn } = study;
   const kept = {
     version: 1,
@@ -35,12 +35,7 @@ export function rememberTab({ study, position, undo, isFlipped, isPaused, saveFa
     spent,
     isSaved: !saveFailure,
   };
-  for (const steps of [undo, []])
-    if (
-      tolerantly(() => sessionStorage.setItem(TAB, JSON.stringify({ ...kept, undo: steps }))) !==
-      null
-    )
-      return;
+  tolerantly(() => sessionStorage.setItem(TAB, JSON.stringify(kept)));
 }
 
 /** @returns {Record<string, string>} */

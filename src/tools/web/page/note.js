@@ -2,18 +2,23 @@
 
 import { lineButtons } from "./analysis.js";
 import { byId, html } from "./dom.js";
-import { state, step, watch } from "./state.js";
-import { previewing } from "./study.js";
-import { isAtEnd, isEnginesTurn, isLive, markOf, nameOf } from "./tree.js";
+import { attempt, state, step, watch } from "./state.js";
+import { goTo, previewing } from "./study.js";
+import { isAtEnd, isEnginesTurn, isLive, markOf, nameOf, rivalsOf } from "./tree.js";
 
 function status() {
   const { study, position, preview, exercise, round, isPaused } = state;
   if (round)
     return round.isRetry ? "Practice: once more" : `Practice: ${round.done} of ${round.length}`;
   if (exercise) return "Try again";
-  if (preview) return "An engine's line";
-  if (!isLive(study))
-    return study.ending && position.node <= study.end ? study.ending : `${position.turn} to move`;
+  const here = position.outcome ?? `${position.turn} to move`;
+  if (preview) return position.outcome ?? "An engine's line";
+  if (!isLive(study) && !study.ending) return here;
+  if (study.ending)
+    return position.node <= study.end
+      ? study.ending
+      : `${here} in a variation of the game (${study.ending})`;
+  if (!isAtEnd(state) && position.outcome) return `${position.outcome} in a variation`;
   if (!isAtEnd(state)) return position.node > study.end ? "A variation" : "An earlier position";
   if (isPaused) return "Paused";
   if (isEnginesTurn(study)) return "Caponier is thinking…";
@@ -27,9 +32,41 @@ function remark() {
   if (exercise) return [html("span", { "data-stage": exercise.stage }, exercise.text)];
   if (preview) return [];
   if (position.node === 0) return [[...study.facts, node.comment].filter(Boolean).join(" · ")];
-  if (!node.score && !node.comment && !node.mark) return [];
+  if (!node.score && !node.comment && !markOf(node)) return [];
   const words = [node.score && `(${node.score.text})`, node.remark, node.comment].filter(Boolean);
   return [html("b", { "data-mark": markOf(node) }, nameOf(node)), ` ${words.join(" ")}`];
+}
+
+/** The other moves that the game has in this one's place, but for a review's, which have buttons of their own. */
+function rivalButtons() {
+  const { study, position, preview, exercise } = state;
+  const others = rivalsOf(study, position.node).filter(
+    (id) => id !== position.node && !study.nodes[id].line,
+  );
+  const buttons = others.map((id) => {
+    const button = html(
+      "button",
+      { class: "move", "data-mark": markOf(study.nodes[id]) || null },
+      nameOf(study.nodes[id]),
+    );
+    button.addEventListener("click", () => attempt(() => goTo(() => id)));
+    return button;
+  });
+  return preview || exercise || others.length === 0 ? [] : ["Or: ", ...buttons];
+}
+
+/** For a screen reader, which cannot see the board change. */
+function spoken() {
+  const { study, position, preview } = state;
+  if (preview) return preview.line.san[preview.shown - 1] ?? "";
+  const [node, others] = [study.nodes[position.node], rivalsOf(study, position.node).length - 1];
+  if (node.parent === null) return "The start";
+  const said = state.exercise
+    ? []
+    : [node.remark, node.comment, others > 0 && "Shift and down goes to another move here"];
+  return [nameOf(node), position.node > study.end && "In a variation", ...said]
+    .filter(Boolean)
+    .join(". ");
 }
 
 function previewButtons() {
@@ -63,6 +100,8 @@ function drawNote() {
   byId("status").textContent = status();
   byId("opening").textContent = state.position.opening;
   byId("remark").replaceChildren(...remark());
+  byId("rivals").replaceChildren(...rivalButtons());
+  if (byId("spoken").textContent !== spoken()) byId("spoken").textContent = spoken();
   byId("preview").replaceChildren(...previewButtons());
 }
 

@@ -7,7 +7,7 @@ import { askPromotion, confirm } from "./dialogs.js";
 import { tryMove } from "./practice.js";
 import { notice, pause, set, state, step, textOf, watch } from "./state.js";
 import { edit, editing, visiting } from "./study.js";
-import { isAtEnd, isEnginesTurn, isLive, other, spotShown, turnKey } from "./tree.js";
+import { isAtEnd, isEnginesTurn, isJustOver, isLive, other, spotShown, turnKey } from "./tree.js";
 
 /** A reply that came at once would be easy to miss. */
 const SHORTEST_THOUGHT = 350;
@@ -16,7 +16,9 @@ const TICK = 100;
 
 /** @param {State} now */
 export const canMove = (now) =>
-  now.exercise ? now.exercise.stage === "asking" : !(isAtEnd(now) && isEnginesTurn(now.study));
+  now.exercise
+    ? now.exercise.stage === "asking"
+    : !(isAtEnd(now) && isEnginesTurn(now.study)) && !isJustOver(now);
 
 /** @param {State} now */
 const isUnderWay = ({ study, isPaused, isOnline }) => isLive(study) && !isPaused && isOnline;
@@ -38,7 +40,11 @@ export async function playChosen(moves) {
   await step(async () => {
     const { study, preview } = state;
     // The game may have moved on, or a flag fallen, since the piece was touched.
-    if (state.position.fen !== position.fen || (isAtEnd(state) && key !== turnKey(state)))
+    if (
+      state.position.fen !== position.fen ||
+      !canMove(state) ||
+      (isAtEnd(state) && key !== turnKey(state))
+    )
       return null;
     if (preview)
       return editing({
@@ -56,6 +62,7 @@ export async function playChosen(moves) {
 
 /** @param {string} text */
 export async function movesTyped(text) {
+  if (isJustOver(state)) throw new Error("The game is over. Press Analyse to try moves from here.");
   if (!canMove(state)) throw new Error("It is not your move.");
   const { study, position, preview } = state;
   return (
@@ -169,6 +176,8 @@ export async function advise(purpose) {
   );
   if (state.position !== position) return;
   const [{ move, san }, isHint] = [lines[0], purpose === "hint"];
+  if (!move)
+    return set({ message: notice(`No threat: ${other(position.turn)} would have no move.`) });
   const text = isHint
     ? `Try ${san[0]}.`
     : `With a free move, ${other(position.turn)} would play ${san[0]}.`;

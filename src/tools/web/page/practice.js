@@ -1,4 +1,4 @@
-// Trying a mistake again, alone or in a round through the whole library.
+// Trying a mistake again, alone or in a round through the whole library, and recalling a repertoire.
 
 import * as api from "./api.js";
 import { attempt, notice, pause, set, state, step } from "./state.js";
@@ -18,14 +18,16 @@ function freshSignal() {
   return work.signal;
 }
 
-/** @type {(study: Study, node: number, hasFailed: boolean) => Promise<Partial<State>>} */
-async function asking(study, node, hasFailed) {
+/** @type {(study: Study, node: number, earlier: Pick<Exercise, "hasFailed" | "isRepertoire">) => Promise<Partial<State>>} */
+async function asking(study, node, { hasFailed, isRepertoire }) {
   freshSignal();
   const mistake = study.nodes[node];
   const position = await api.position(study.pgn, mistake.parent ?? 0);
-  const text = `${nameOf(mistake)} was played. Find a better move for ${mistake.color}.`;
+  const text = isRepertoire
+    ? `Play your repertoire's move for ${mistake.color}.`
+    : `${nameOf(mistake)} was played. Find a better move for ${mistake.color}.`;
   /** @type {Exercise} */
-  const exercise = { node, fen: position.fen, stage: "asking", text, hasFailed };
+  const exercise = { node, fen: position.fen, stage: "asking", text, hasFailed, isRepertoire };
   const hidden = { preview: null, advice: null, message: null, isAnalysing: false };
   return { ...hidden, position, exercise, isFlipped: mistake.color === "Black", isPaused: true };
 }
@@ -35,11 +37,11 @@ export const tryAgain = () =>
     asking(
       state.study,
       state.exercise?.node ?? state.position.node,
-      state.exercise?.hasFailed ?? false,
+      state.exercise ?? { hasFailed: false, isRepertoire: false },
     ),
   );
 
-/** @type {(line: Line, plies: number, signal: AbortSignal) => Promise<void>} */
+/** @type {(line: Moves, plies: number, signal: AbortSignal) => Promise<void>} */
 async function playOut(line, plies, signal) {
   for (let shown = 2; shown <= Math.min(plies, line.uci.length); shown++) {
     await pause(PAUSE_BETWEEN_MOVES, signal);
@@ -56,19 +58,27 @@ async function playOut(line, plies, signal) {
  * Only the first try at a position counts, and a round's second visit is no first try.
  * @type {(exercise: Exercise, isSolved: boolean) => Round | null}
  */
-function graded({ fen, hasFailed, node }, isSolved) {
-  const { round, study } = state;
+function graded(exercise, isSolved) {
+  const [{ round, study }, { hasFailed, node }] = [state, exercise];
   if (hasFailed) return round;
-  if (!round?.isRetry) attempt(() => api.grade(fen, isSolved));
+  if (!round?.isRetry) attempt(() => api.grade(exercise, isSolved));
   if (!round || !study.stored) return round;
   if (isSolved) return { ...round, solved: round.solved + Number(!round.isRetry) };
   return { ...round, waiting: [...round.waiting, { id: study.stored.id, node }] };
 }
 
 /** @type {(verdict: Verdict, isRevealed: boolean) => Pick<Exercise, "stage" | "text">} */
-function outcome({ isGood, explanation, tried, best }, isRevealed) {
+function recallOutcome({ isGood, tried, best }, isRevealed) {
+  if (isRevealed) return { stage: "revealed", text: `Your repertoire has ${best.san[0]}.` };
+  return isGood
+    ? { stage: "solved", text: `Right: ${tried.san[0]} is your repertoire's move.` }
+    : { stage: "wrong", text: `${tried.san[0]} is not in your repertoire.` };
+}
+
+/** @type {typeof recallOutcome} */
+function mistakeOutcome({ isGood, explanation, tried, best }, isRevealed) {
   if (isRevealed)
-    return { stage: "revealed", text: `The best move is ${best.san[0]} (${best.score.text}).` };
+    return { stage: "revealed", text: `The best move is ${best.san[0]} (${best.score?.text}).` };
   if (!isGood)
     return { stage: "wrong", text: `${tried.san[0]} ${explanation ?? "is the move of the game"}.` };
   const praise = tried.uci[0] === best.uci[0] ? "is the best move" : `is as good as ${best.san[0]}`;
@@ -80,12 +90,15 @@ export async function tryMove(move) {
   const [{ exercise, study }, signal] = [state, freshSignal()];
   if (!exercise) return;
   set({ exercise: { ...exercise, stage: "judging", text: "Thinking…" } });
-  const verdict = await api
-    .attempt(study.pgn, exercise.node, move?.uci ?? null, signal)
-    .catch((error) => {
+  const [judge, outcome] = exercise.isRepertoire
+    ? [api.recall, recallOutcome]
+    : [api.attempt, mistakeOutcome];
+  const verdict = await judge(study.pgn, exercise.node, move?.uci ?? null, signal).catch(
+    (error) => {
       if (!signal.aborted && state.study === study) set({ exercise });
       throw error;
-    });
+    },
+  );
   const [line, result] = [move ? verdict.tried : verdict.best, outcome(verdict, !move)];
   await step(async () => {
     if (signal.aborted || state.study !== study) return null;
@@ -118,21 +131,41 @@ async function nextOf(round) {
   });
   const next = { ...round, waiting, done: round.done + 1, isRetry: round.done >= round.length };
   // Its game may have been deleted or cut short since the round began.
-  if (!answer || task.node > answer.study.end) return nextOf(next);
-  return { ...opening(answer), ...(await asking(answer.study, task.node, false)), round: next };
+  if (
+    !answer ||
+    task.node >= (round.isRepertoire ? answer.study.nodes.length : answer.study.end + 1)
+  )
+    return nextOf(next);
+  const question = await asking(answer.study, task.node, {
+    hasFailed: false,
+    isRepertoire: round.isRepertoire,
+  });
+  return { ...(await opening(answer)), ...question, round: next };
 }
 
 export const nextExercise = () => step(async () => state.round && nextOf(state.round));
 
-/** @param {string | null} player */
-export async function beginRound(player) {
-  const { exercises, total } = await api.practice(player);
+/** @param {Subject} subject */
+export async function beginRound(subject) {
+  const [{ exercises, total }, isRepertoire] = [
+    await api.practice(subject),
+    "repertoire" in subject,
+  ];
   if (total === 0)
-    throw new Error("There is no mistake to practise yet. Review some of your games first.");
-  if (exercises.length === 0)
-    throw new Error(`All ${total} mistakes are solved for now. They come back in a day or more.`);
-  if (await mayLeave())
-    await step(() =>
-      nextOf({ waiting: exercises, length: exercises.length, done: 0, solved: 0, isRetry: false }),
+    throw new Error(
+      isRepertoire
+        ? "The repertoire has no move of yours."
+        : "There is no mistake to practise yet. Review some of your games first.",
     );
+  if (exercises.length === 0)
+    throw new Error(`All ${total} positions are solved for now. They come back in a day or more.`);
+  const round = {
+    waiting: exercises,
+    length: exercises.length,
+    done: 0,
+    solved: 0,
+    isRetry: false,
+    isRepertoire,
+  };
+  if (await mayLeave()) await step(() => nextOf(round));
 }

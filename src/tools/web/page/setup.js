@@ -1,117 +1,155 @@
-// Sets up a position by placing pieces.
+// Sets up a position: by placing and dragging pieces, by the keyboard, or as a FEN.
 
-import { Board } from "./board.js";
-import { PIECE_NAMES, askUntilDone } from "./dialogs.js";
-import { byId, find, html, pieceImage } from "./dom.js";
+import { mountBoard } from "./board.js";
+import { ROLES, askUntilDone, pieceImage } from "./dialogs.js";
+import { byId, find, html } from "./dom.js";
+
+/** @import { Key, Piece } from "@lichess-org/chessground/types" */
 
 const FILES = [..."abcdefgh"];
-/** Each right with what must stand where. Capitals are White's, as in a FEN. */
-const CASTLINGS = {
-  K: { e1: "K", h1: "R" },
-  Q: { e1: "K", a1: "R" },
-  k: { e8: "k", h8: "r" },
-  q: { e8: "k", a8: "r" },
-};
+const RIGHTS = [..."KQkq"];
+const USUAL = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
+const [HAND, ERASER] = ["hand", ""];
 
-const board = new Board(byId("setup-board"), () => {});
-/** @type {Map<string, string>} The letter on each square that has one. */
-let letters = new Map();
-/** The letter that a click places. The empty one erases. */
-let chosen = "K";
+const [text, turn] = [find("setup-fen", HTMLInputElement), find("setup-turn", HTMLSelectElement)];
+/** A piece's letter, which is a capital for White, or another tool. */
+let tool = HAND;
+/** @type {Record<string, string | undefined>} In Chess960, the file of the rook that each right was given for. */
+let rookFiles = {};
 
 /** @type {(letter: string) => Color} */
 const colorOf = (letter) => (letter === letter.toUpperCase() ? "White" : "Black");
-
-/** @type {(square: string, letter: string) => Piece} */
-function pieceOn(square, letter) {
-  const kind = letter.toUpperCase();
-  return { square, color: colorOf(letter), letter: kind, name: PIECE_NAMES[kind].toLowerCase() };
-}
-
-function usualStart() {
-  const rows = { 1: "RNBQKBNR", 2: "PPPPPPPP", 7: "pppppppp", 8: "rnbqkbnr" };
-  return new Map(
-    Object.entries(rows).flatMap(([rank, row]) =>
-      FILES.map((file, index) => [file + rank, row[index]]),
-    ),
-  );
-}
-
+/** @type {(letter: string) => Piece} */
+const pieceOf = (letter) => ({
+  role: ROLES[letter.toUpperCase()],
+  color: colorOf(letter) === "White" ? "white" : "black",
+});
 /** @param {string} right */
 const checkbox = (right) =>
   find(`castle-${colorOf(right)}-${right.toUpperCase()}`, HTMLInputElement);
 
-function draw() {
-  const pieces = [...letters].map(([square, letter]) => pieceOn(square, letter));
-  board.draw({ pieces, check: null, last: null, legal: [] }, { flipped: false, canMove: false });
-  for (const [right, homes] of Object.entries(CASTLINGS))
-    checkbox(right).disabled = !Object.entries(homes).every(
-      ([square, letter]) => letters.get(square) === letter,
+/** @type {(square: Key, key: string) => boolean} */
+function press(square, key) {
+  const letter = { Enter: tool, Delete: ERASER, Backspace: ERASER }[key] ?? key;
+  if (letter === HAND) ground.selectSquare(square);
+  else if (letter === ERASER || letter.toUpperCase() in ROLES) place(square, letter);
+  else return false;
+  return true;
+}
+
+const { ground, describe } = mountBoard(
+  byId("setup-board"),
+  {
+    autoCastle: false,
+    highlight: { lastMove: false },
+    movable: { free: true, color: "both" },
+    draggable: { deleteOnDropOff: true },
+    premovable: { enabled: false },
+    drawable: { enabled: false },
+    events: { select: (square) => tool !== HAND && place(square, tool), change: () => changed() },
+  },
+  press,
+);
+
+/** @type {(right: string, role: Piece["role"]) => string[]} The files of such pieces on that side's first rank. */
+const filesOf = (right, role) =>
+  FILES.filter((file) => {
+    const piece = ground.state.pieces.get(
+      /** @type {Key} */ (file + (colorOf(right) === "White" ? 1 : 8)),
     );
-  for (const button of byId("palette").children)
-    button.setAttribute("aria-pressed", String(button.getAttribute("value") === chosen));
-}
-
-function fen() {
-  const rows = [..."87654321"].map((rank) =>
-    FILES.map((file) => letters.get(file + rank) ?? "1").join(""),
-  );
-  const placement = rows.join("/").replace(/1+/g, (run) => String(run.length));
-  const rights = Object.keys(CASTLINGS).filter(
-    (right) => checkbox(right).checked && !checkbox(right).disabled,
-  );
-  return `${placement} ${find("setup-turn", HTMLSelectElement).value} ${rights.join("") || "-"} - 0 1`;
-}
-
-/** @param {string} square A second click takes the piece off again, and a king has only one place. */
-function place(square) {
-  const isThere = letters.get(square) === chosen;
-  if (chosen.toUpperCase() === "K")
-    letters = new Map([...letters].filter(([, letter]) => letter !== chosen));
-  if (isThere || !chosen) letters.delete(square);
-  else letters.set(square, chosen);
-  draw();
-}
-
-/** @param {string} letter */
-function paletteButton(letter) {
-  const label = letter
-    ? `${colorOf(letter)} ${PIECE_NAMES[letter.toUpperCase()].toLowerCase()}`
-    : "Eraser";
-  const face = letter ? pieceImage(colorOf(letter), letter.toUpperCase()) : "✕";
-  const button = html("button", { type: "button", value: letter, "aria-label": label }, face);
-  button.addEventListener("click", () => {
-    chosen = letter;
-    draw();
+    return piece?.role === role && piece.color === pieceOf(right).color;
   });
+
+/** @type {(right: string) => string | undefined} The file of the rook that would castle. */
+function rookFor(right) {
+  const [[king], isShort] = [filesOf(right, "king"), right.toUpperCase() === "K"];
+  const rooks = filesOf(right, "rook").filter((file) => king && file > king === isShort);
+  return rooks.find((file) => file === rookFiles[right]) ?? rooks.at(isShort ? -1 : 0);
+}
+
+/** @type {(right: string) => boolean} */
+const isOrthodox = (right) =>
+  filesOf(right, "king")[0] === "e" && "ah".includes(rookFor(right) ?? "-");
+
+function changed() {
+  for (const right of RIGHTS) {
+    // A king that leaves its square loses its rights, unless they are then ticked for Chess960.
+    const arrangement = `${filesOf(right, "king")}${rookFor(right)}`;
+    if (checkbox(right).dataset.arrangement !== arrangement)
+      checkbox(right).checked = isOrthodox(right);
+    checkbox(right).dataset.arrangement = arrangement;
+    checkbox(right).disabled = !rookFor(right);
+  }
+  const held = RIGHTS.filter((right) => checkbox(right).checked && rookFor(right));
+  const byFile = (/** @type {string} */ right) =>
+    colorOf(right) === "White" ? rookFor(right)?.toUpperCase() : rookFor(right);
+  const rights = held.every(isOrthodox) ? held : held.map(byFile);
+  text.value = `${ground.getFen()} ${turn.value} ${rights.join("") || "-"} - 0 1`;
+  describe();
+}
+
+/** @param {string} fen The text stays as it is, with its en-passant square and counters, until something is changed. */
+function load(fen) {
+  const [placement, side = "w", rights = "-"] = fen.trim().split(/\s+/);
+  ground.set({ fen: placement || "8/8/8/8/8/8/8/8" });
+  turn.value = side === "b" ? "b" : "w";
+  rookFiles = {};
+  for (const letter of rights.match(/[a-h]/gi) ?? []) {
+    const [short, long] = colorOf(letter) === "White" ? "KQ" : "kq";
+    rookFiles[letter.toLowerCase() > filesOf(short, "king")[0] ? short : long] =
+      letter.toLowerCase();
+  }
+  changed();
+  for (const right of RIGHTS)
+    checkbox(right).checked = Boolean(
+      rookFor(right) && (rights.includes(right) || rookFiles[right]),
+    );
+  text.value = fen;
+}
+
+/** @type {(square: Key, letter: string) => void} A second click takes the piece off again, and a king has only one place. */
+function place(square, letter) {
+  const piece = letter ? pieceOf(letter) : undefined;
+  const alike = [...ground.state.pieces].filter(
+    ([, { role, color }]) => role === piece?.role && color === piece.color,
+  );
+  /** @type {Map<Key, Piece | undefined>} */
+  const changes = new Map(piece?.role === "king" ? alike.map(([key]) => [key, undefined]) : []);
+  ground.setPieces(changes.set(square, alike.some(([key]) => key === square) ? undefined : piece));
+  changed();
+}
+
+/** @param {string} chosen */
+function choose(chosen) {
+  tool = chosen;
+  ground.cancelMove();
+  ground.set({ movable: { color: tool === HAND ? "both" : undefined } });
+  for (const button of byId("palette").children)
+    button.ariaPressed = String(button.getAttribute("value") === tool);
+}
+
+/** @param {string} value */
+function paletteButton(value) {
+  const [label, face] = { [HAND]: ["Move pieces", "✥"], [ERASER]: ["Eraser", "✕"] }[value] ?? [
+    `${colorOf(value)} ${pieceOf(value).role}`,
+    pieceImage(colorOf(value), value.toUpperCase()),
+  ];
+  const button = html("button", { type: "button", value, "aria-label": label, title: label }, face);
+  button.addEventListener("click", () => choose(value));
   return button;
 }
 
-byId("palette").replaceChildren(...[..."KQRBNP", "", ..."kqrbnp"].map(paletteButton));
-byId("setup-board").addEventListener("pointerdown", ({ target }) => {
-  const square =
-    target instanceof Element && target.closest(".square")?.getAttribute("data-square");
-  if (square) place(square);
-});
-for (const [id, fill] of Object.entries({
-  "setup-clear": () => new Map(),
-  "setup-usual": usualStart,
-})) {
-  byId(id).addEventListener("click", () => {
-    letters = fill();
-    draw();
-  });
-}
+byId("palette").replaceChildren(...[..."KQRBNP", HAND, ..."kqrbnp", ERASER].map(paletteButton));
+byId("setup-clear").addEventListener("click", () => load("8/8/8/8/8/8/8/8 w - - 0 1"));
+byId("setup-usual").addEventListener("click", () => load(USUAL));
+for (const control of [turn, ...RIGHTS.map(checkbox)]) control.addEventListener("change", changed);
+text.addEventListener("input", () => load(text.value));
 
-/** @type {(from: Position, begin: (fen: string) => Promise<unknown>) => Promise<string>} */
-export function askSetup({ pieces, turn }, begin) {
-  letters = new Map(
-    pieces.map(({ square, color, letter }) => [
-      square,
-      color === "White" ? letter : letter.toLowerCase(),
-    ]),
-  );
-  find("setup-turn", HTMLSelectElement).value = turn[0].toLowerCase();
-  draw();
-  return askUntilDone("setup-dialog", () => begin(fen()));
+/** @type {(fen: string, begin: (fen: string) => Promise<unknown>) => Promise<string>} */
+export function askSetup(fen, begin) {
+  const asked = askUntilDone("setup-dialog", () => begin(text.value));
+  ground.redrawAll();
+  choose(HAND);
+  load(fen);
+  return asked;
 }

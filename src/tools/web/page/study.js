@@ -2,11 +2,10 @@
 
 import * as api from "./api.js";
 import { confirm } from "./dialogs.js";
+import { recall, withChange } from "./history.js";
 import { choices } from "./memory.js";
 import { notice, set, state, step, watch } from "./state.js";
-import { endOfLine, isLive, mistakeFrom } from "./tree.js";
-
-const LONGEST_UNDO = 100;
+import { endOfLine, isLive, mistakeFrom, nameOf, rivalsOf } from "./tree.js";
 
 /** What belongs to one position, and goes when the board changes. */
 const CLEARED = { preview: null, advice: null, message: null };
@@ -20,23 +19,23 @@ export const showing = ({ study, position, saveFailure, notice: text }) => ({
   message: text ? notice(text) : null,
 });
 
-/** @param {Study} study */
-function isSeenFromBlack({ play, players }) {
+/** @param {Answer} answer */
+function isSeenFromBlack({ study: { play, players }, side }) {
   if (play) return play.engine === "White";
+  if (side) return side === "Black";
   const { player, name } = choices();
   return [player, name].some((own) => own?.toLowerCase() === players.Black.toLowerCase());
 }
 
 /**
  * A game in play may be open in another tab too, so it waits until it is resumed.
- * @type {(answer: Answer) => Partial<State>}
+ * @type {(answer: Answer) => Promise<Partial<State>>}
  */
-export const opening = (answer) => ({
+export const opening = async (answer) => ({
   ...showing(answer),
+  ...(await recall(answer.study)),
   opened: (state?.opened ?? 0) + 1,
-  undo: [],
-  redo: [],
-  isFlipped: isSeenFromBlack(answer.study),
+  isFlipped: isSeenFromBlack(answer),
   isPaused: isLive(answer.study) && answer.study.stored !== null,
   exercise: null,
   round: null,
@@ -55,8 +54,12 @@ export async function openWith(fetch) {
   });
 }
 
-/** @type {(id: string, node?: number) => Promise<void>} */
-export const openGame = (id, node) => openWith(() => api.open(id, node));
+/** @type {(id: string, node?: number, side?: Color) => Promise<void>} */
+export const openGame = (id, node, side) =>
+  openWith(async () => {
+    const answer = await api.open(id, node);
+    return answer && { ...answer, side: side ?? answer.side };
+  });
 
 /** @type {(node: number) => Promise<Partial<State>>} */
 export const visiting = async (node) => ({
@@ -78,7 +81,7 @@ export const goTo = (choose) =>
     return node === null || node === undefined ? null : visiting(node);
   });
 
-/** @type {(line: Line, shown: number) => Promise<void>} */
+/** @type {(line: Moves, shown: number) => Promise<void>} */
 export function preview(line, shown) {
   const { position, preview: earlier } = state;
   // A line that was found in a preview goes on from the moves shown.
@@ -118,18 +121,25 @@ export const advance = (plies) =>
 export const goToMistake = (direction) =>
   goTo(() => mistakeFrom(state.study, state.position.node, direction));
 
+/** @param {1 | -1} direction Round the moves that could be played in place of the one shown. */
+export const goToVariation = (direction) =>
+  goTo(() => {
+    const { study, position, preview: current, exercise } = state;
+    const all = rivalsOf(study, position.node);
+    return current || exercise
+      ? null
+      : all.at((all.indexOf(position.node) + direction) % all.length);
+  });
+
 /** @returns {Snapshot} */
-const snapshot = () => ({ pgn: state.study.pgn, node: state.position.node });
+export const snapshot = () => ({ pgn: state.study.pgn, node: state.position.node });
 
 /** @type {(change: Edit, node?: number) => Promise<Partial<State>>} */
 export async function editing(change, node = state.position.node) {
   const answer = await api.edit(state.study, node, change);
   // The engine's reply is undone with the move that it answers, or it would only be played again.
   const isUndoable = answer.study.pgn !== state.study.pgn && change.kind !== "reply";
-  const history = isUndoable
-    ? { undo: [...state.undo, snapshot()].slice(-LONGEST_UNDO), redo: [] }
-    : {};
-  return { ...showing(answer), ...history };
+  return { ...showing(answer), ...(isUndoable && withChange(state, snapshot())) };
 }
 
 /** @param {Edit} change */
@@ -153,11 +163,57 @@ const travel = (from, to) =>
 export const undo = () => travel("undo", "redo");
 export const redo = () => travel("redo", "undo");
 
-export const deleteMove = () =>
-  step(async () => ({
-    ...(await editing({ kind: "delete" })),
-    message: notice("Deleted. Undo brings it back."),
-  }));
+/**
+ * Changes the tree at the move shown. The moves of a game that was played are replaced only after a `question`.
+ * @type {(kind: "delete" | "promote", question: string | null, done: string) => Promise<void>}
+ */
+async function reshape(kind, question, done) {
+  const { study, position } = state;
+  const loss = study.ending ? " The game then has no result." : "";
+  const isPlayed = study.ending || study.play || study.isReviewed;
+  if (
+    question &&
+    isPlayed &&
+    !(await confirm(question + loss, kind === "delete" ? "Delete" : "Promote"))
+  )
+    return;
+  await step(async () => {
+    if (state.position.fen !== position.fen || state.position.node !== position.node) return null;
+    const changes = await editing({ kind });
+    const isPaused = state.isPaused || question !== null;
+    return { ...changes, isPaused, message: notice(`${done} Undo brings it back.`) };
+  });
+}
+
+export function deleteMove() {
+  const { study, position } = state;
+  const question = `Delete ${nameOf(study.nodes[position.node])} and all later moves of the game?`;
+  return reshape("delete", position.node <= study.end ? question : null, "Deleted.");
+}
+
+export function promoteLine() {
+  const { nodes, end } = state.study;
+  let first = state.position.node;
+  while (first > 0 && nodes[nodes[first].parent ?? 0].children[0] === first)
+    first = nodes[first].parent ?? 0;
+  const question = `Put the line with ${nameOf(nodes[first])} in place of the game's own moves?`;
+  return reshape(
+    "promote",
+    (nodes[first].parent ?? 0) <= end ? question : null,
+    "The other line is now a variation.",
+  );
+}
+
+/** @param {string} shape It replaces one of another colour, and takes away its like. */
+export function toggleShape(shape) {
+  const { fen } = state.position;
+  return step(async () => {
+    const { shapes } = state.study.nodes[state.position.node];
+    const others = shapes.filter((other) => other.slice(1) !== shape.slice(1));
+    if (state.position.fen !== fen) return null;
+    return editing({ kind: "draw", shapes: shapes.includes(shape) ? others : [...others, shape] });
+  });
+}
 
 export const keepPreview = () =>
   step(async () => state.preview && editing({ kind: "explore", moves: state.preview.line.uci }));

@@ -1,13 +1,25 @@
 // The board with what stands round it: the names, the clocks, the arrows and the bar.
 
+import { badgeOf, shapeOf } from "../../board/shapes.js";
 import { Board } from "./board.js";
 import { clockText, stopwatch } from "./clock.js";
-import { byId, find } from "./dom.js";
+import { byId } from "./dom.js";
 import { canMove, playChosen, timeLeft } from "./play.js";
 import { attempt, state, watch } from "./state.js";
-import { BETTER, isLive, lineBeside, markOf } from "./tree.js";
+import { toggleShape } from "./study.js";
+import { BETTER, isAtEnd, isEnginesTurn, isLive, lineBeside, markOf } from "./tree.js";
 
-const board = new Board(byId("board"), (moves) => attempt(() => playChosen(moves)));
+/** @param {string} shape Off the game's own moves there is nowhere to keep it. */
+function onShape(shape) {
+  const isKept = !state.preview && !state.exercise;
+  if (isKept) attempt(() => toggleShape(shape));
+  return isKept;
+}
+
+const board = new Board(byId("board"), {
+  onMoves: (moves) => attempt(() => playChosen(moves)),
+  onShape,
+});
 
 export function drawPlayers() {
   const { study, position, isFlipped } = state;
@@ -23,10 +35,12 @@ export function drawPlayers() {
   }
 }
 
-function drawBoard() {
-  const { study, position, preview, isFlipped } = state;
-  const mark = preview ? null : markOf(study.nodes[position.node]);
-  board.draw(position, { flipped: isFlipped, canMove: canMove(state), mark });
+/** @type {(now: State) => import("./board.js").Mode} */
+function modeOf(now) {
+  if (canMove(now)) return "move";
+  return !now.exercise && !now.isPaused && isAtEnd(now) && isEnginesTurn(now.study)
+    ? "premove"
+    : "look";
 }
 
 /** @returns {Arrow[]} A mistake and the better move are drawn on the position in which they were the choice. */
@@ -35,7 +49,7 @@ function arrows() {
   const [next] = study.nodes[position.node].children;
   if (advice) return [advice];
   if (analysis) return [{ move: analysis.lines[0].move, kind: "better" }];
-  if (preview || (next === undefined && !exercise)) return [];
+  if (preview || exercise?.isRepertoire || (next === undefined && !exercise)) return [];
   const better = exercise ? undefined : lineBeside(study, next, BETTER);
   /** @type {(id: number | undefined, kind: Arrow["kind"]) => Arrow[]} */
   const arrow = (id, kind) => {
@@ -45,21 +59,35 @@ function arrows() {
   return [...arrow(exercise?.node ?? (better && next), "played"), ...arrow(better, "better")];
 }
 
-function drawOverlay() {
+function drawShapes() {
+  const { study, position, preview, exercise } = state;
+  // In an exercise the game's own arrows could give the answer away.
+  const node = preview || exercise ? null : study.nodes[position.node];
+  const ours = arrows().map(
+    ({ move, kind }) => `${kind === "better" ? "G" : "R"}${move.from}${move.targets[0]}`,
+  );
+  const badge = node?.move && markOf(node) ? [badgeOf(markOf(node), node.move.targets[0])] : [];
+  board.mark([...[...ours, ...(node?.shapes ?? [])].map(shapeOf), ...badge]);
+}
+
+function drawBar() {
   const { study, position, preview, exercise, analysis, isFlipped } = state;
   const known = exercise || preview ? null : study.nodes[position.node].score;
   const score = analysis?.lines[0].score ?? known;
-  find("arrows", SVGElement).replaceChildren(...board.arrowsFor(arrows()));
   byId("bar").classList.toggle("flipped", isFlipped);
   byId("bar").style.visibility = score || state.isAnalysing ? "visible" : "hidden";
   if (score) byId("bar-white").style.height = `${100 * score.expectation}%`;
 }
 
 export function watchBoard() {
-  watch((now) => [now.position, now.isFlipped, canMove(now)], drawBoard);
-  watch((now) => [now.position, now.study, now.isFlipped, now.isPaused, now.isOnline], drawPlayers);
   watch(
-    (now) => [now.position, now.isFlipped, now.advice, now.analysis, now.exercise],
-    drawOverlay,
+    (now) => [now.position, now.isFlipped, modeOf(now)],
+    () => board.draw(state.position, state.isFlipped, modeOf(state)),
+  );
+  watch((now) => [now.position, now.study, now.isFlipped, now.isPaused, now.isOnline], drawPlayers);
+  watch((now) => [now.position, now.advice, now.analysis, now.exercise], drawShapes);
+  watch(
+    (now) => [now.position, now.isFlipped, now.analysis, now.isAnalysing, now.exercise],
+    drawBar,
   );
 }

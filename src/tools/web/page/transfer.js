@@ -3,18 +3,19 @@
 import * as api from "./api.js";
 import { ask, attemptIn, close } from "./dialogs.js";
 import { byId, counted, download, find } from "./dom.js";
-import { showLibrary } from "./library.js";
+import { showImport } from "./games.js";
 import { notice, set, state } from "./state.js";
 import { openGame, openWith } from "./study.js";
 
 const [pasted, file] = [find("pasted", HTMLTextAreaElement), find("file", HTMLInputElement)];
 
-/** @param {Imported} imported */
-function account({ added, known, skipped, saveFailure }) {
+/** @type {(imported: Imported, noun: string) => string} */
+export function accountOf({ added, known, merged, skipped, saveFailure }, noun) {
   return [
-    `Imported ${counted(added, "game")}.`,
-    known > 0 && `The library already had ${counted(known, "game")} of the file.`,
-    skipped > 0 && `${counted(skipped, "game")} could not be read.`,
+    `Imported ${counted(added, noun)}.`,
+    known > 0 && `The library already had ${counted(known, noun)} of the file.`,
+    merged > 0 && `New notes or moves were added to ${merged}.`,
+    skipped > 0 && `${counted(skipped, noun)} could not be read.`,
     saveFailure && `The rest could not be saved: ${saveFailure}`,
   ]
     .filter(Boolean)
@@ -23,17 +24,17 @@ function account({ added, known, skipped, saveFailure }) {
 
 async function importChosen() {
   const source = file.files?.[0] ?? new Blob([pasted.value]);
-  if (source.size > api.LARGEST_IMPORT)
-    throw new Error("That is over the limit of 64 MiB. Import it in parts.");
   const imported = await api.importGames(source);
-  const { added, known, skipped, faults, firstId, firstPgn, saveFailure } = imported;
+  const { added, known, merged, skipped, faults, firstId, firstPgn, saveFailure } = imported;
   close("transfer-dialog");
-  if (added + known + skipped > 1 && firstId) return showLibrary(account(imported), faults);
+  if (added + known + skipped > 1 && firstId)
+    return showImport(accountOf(imported, "game"), faults);
   const wasSaved = state.study.stored && state.study.stored.id !== firstId;
   if (firstId) await openGame(firstId);
   else await openWith(() => api.edit({ stored: null, pgn: firstPgn ?? "" }, 0, { kind: "keep" }));
   const remarks = [
     known > 0 && "This game was in the library already.",
+    merged > 0 && "What it lacked has been added.",
     saveFailure
       ? "Only the first game is opened."
       : wasSaved && "The game that was on the board is in the library.",
@@ -47,9 +48,9 @@ pasted.addEventListener("input", () => (file.value = ""));
 file.addEventListener("change", () => (pasted.value = ""));
 byId("import").addEventListener("click", async () => {
   const button = find("import", HTMLButtonElement);
-  button.disabled = true;
+  Object.assign(button, { disabled: true, textContent: "Importing…" });
   await attemptIn("transfer-dialog", importChosen);
-  button.disabled = false;
+  Object.assign(button, { disabled: false, textContent: "Import" });
 });
 byId("download").addEventListener("click", () =>
   download(state.study.pgn, state.study.stored?.id ?? "game.pgn"),

@@ -40,8 +40,20 @@ export function lineBeside({ nodes }, node, kind) {
   const { parent, move } = nodes[node];
   return parent === null
     ? undefined
-    : nodes[parent].children.find((id) => id !== node && nodes[id].line?.kind === kind && nodes[id].line.uci === move?.uci);
+    : nodes[parent].children.find(
+        (id) => id !== node && nodes[id].line?.kind === kind && nodes[id].line.uci === move?.uci,
+      );
 }
+
+/** @type {(study: Study, node: number) => number[]} A move with those that could be played in its place. */
+export function rivalsOf({ nodes }, node) {
+  const { parent } = nodes[node];
+  return parent === null ? [node] : nodes[parent].children;
+}
+
+/** @param {State} state A late move, or one that was made ready, must not go on with a game that is over. */
+export const isJustOver = (state) =>
+  isAtEnd(state) && state.study.play !== null && state.study.ending !== null && !state.isAnalysing;
 
 /** @type {(study: Study, node: number) => number} */
 export function endOfLine({ nodes }, node) {

@@ -3,11 +3,11 @@
 type Color = "White" | "Black";
 type BySide<T> = Record<Color, T>;
 type Move = { uci: string; from: string; targets: string[]; promotion: string | null };
-type Piece = { square: string; color: Color; letter: string; name: string };
 type Score = { text: string; expectation: number };
 /** A node of a game, or with none its end, and moves from there that are not in the game. */
 type Spot = { pgn: string; node?: number; moves?: string[] };
-type Line = { score: Score; text: string; uci: string[]; san: string[]; move: Move };
+type Moves = { uci: string[]; san: string[] };
+type Line = Moves & { score: Score; text: string; move: Move };
 type Analysis = { depth: number; lines: Line[] };
 type Stored = { id: string; revision: number };
 type StudyDocument = { stored: Stored | null; pgn: string };
@@ -22,6 +22,7 @@ type TreeNode = {
   move: Move | null;
   mark: number | null;
   glyphs: string[];
+  shapes: string[];
   verdict: number | null;
   line: { kind: string; uci: string } | null;
   introduction: string;
@@ -38,6 +39,7 @@ type Play = {
   turn: Color;
   clocks: BySide<number | null>;
   increment: number;
+  canTakeBack: boolean;
 };
 
 type Study = StudyDocument & {
@@ -53,13 +55,18 @@ type Study = StudyDocument & {
   nodes: TreeNode[];
 };
 
-type Diagram = { pieces: Piece[]; check: string | null; last: Move | null; legal: Move[] };
+type Diagram = {
+  fen: string;
+  turn: Color;
+  check: boolean;
+  outcome: string | null;
+  opening: string | null;
+  last: Move | null;
+  legal: Move[];
+};
 
 type Position = Diagram & {
   node: number;
-  fen: string;
-  turn: Color;
-  opening: string | null;
   clocks: BySide<number | null>;
   moves: string[];
   typed: Move[];
@@ -68,6 +75,7 @@ type Position = Diagram & {
 type Answer = {
   study: Study;
   position: Position;
+  side: Color | null;
   notice: string | null;
   saveFailure: string | null;
 };
@@ -76,6 +84,7 @@ type Edit =
   | { kind: "keep" | "take_back" | "promote" | "delete" | "add_review" }
   | { kind: "play" | "reply"; uci: string; spent: number }
   | { kind: "explore"; moves: string[] }
+  | { kind: "draw"; shapes: string[] }
   | { kind: "lose"; defeat: "resignation" | "time" }
   | { kind: "comment"; text: string; mark: number | null };
 
@@ -86,28 +95,72 @@ type Terms = {
   fen: string | null;
   chess960: boolean;
   name: string;
+  opponent: string;
   date: string;
 };
 
-type Verdict = { isGood: boolean; explanation: string | null; tried: Line; best: Line };
-type Filter = { words: string; result: string; count: number };
+/** A repertoire's lines have no score. */
+type Verdict = {
+  isGood: boolean;
+  explanation?: string | null;
+  tried: Moves;
+  best: Moves & { score?: Score };
+};
 
-type Entry = Record<"id" | "white" | "black" | "result" | "date" | "event" | "opening", string> & {
+type Filter = Partial<
+  Record<"words" | "name" | "result" | "from" | "to" | "fen" | "uci", string> &
+    Record<"deleted" | "byDate", boolean> &
+    Record<"side" | "repertoire", Color> & { student: string | null; ids: string[]; count: number }
+>;
+
+type Caption = Record<"id" | "title" | "result" | "date" | "event" | "opening", string> & {
   plies: number;
   isReviewed: boolean;
+  awaitsReview: boolean;
+  repertoire: Color | null;
 };
 
 type Listing = {
   folder: string;
   total: number;
   matches: number;
-  games: Entry[];
-  unreviewed: string[];
+  games: (Caption & { ply: number | null })[];
+  unreviewed: number;
   damaged: string[];
 };
 
-type Imported = Record<"added" | "known" | "skipped", number> &
+type Imported = Record<"added" | "known" | "merged" | "skipped", number> &
   Record<"firstId" | "firstPgn" | "saveFailure", string | null> & { faults: string[] };
+
+type People = { user: string[]; players: [name: string, games: number][] };
+type ReviewProgress = { done: number; total: number; isRunning: boolean; failure: string | null };
+
+type Tally = Record<"games" | "wins" | "draws" | "losses", number> & { score: number | null };
+type NamedLine = Tally & { line: string; uci: string[]; fen: string; opening: string | null };
+type Branch = Tally & { san: string; uci: string; opening: string | null };
+type TreeStep = NamedLine & {
+  moves: Branch[];
+  diagram: Diagram;
+  sans: string[];
+  prepared: string[];
+};
+type MoveVerdict = { score: Score; mark: string | null; better: string | null };
+
+type Departure = {
+  left_by: "player" | "opponent" | "nobody";
+  ply: number;
+  move: string | null;
+  expected: string[];
+  transposes_back: boolean;
+};
+
+type Survey = {
+  costliest: (NamedLine & { points_lost: number })[];
+  chapters: number;
+  gaps: NamedLine[];
+  leftBy: [player: number, opponent: number, nobody: number];
+  departures: [Caption, Departure][];
+};
 
 type SummaryRow = { name: string; moves: number; accuracy: number | null; points_lost: number };
 type Place = { game: string; players: string; ply: number; move: string };
@@ -122,22 +175,32 @@ type Summary = {
   habits: MistakeKind[];
 };
 
+/** The mistakes of a player or of the user, or a colour's repertoire. */
+type Subject = { mistakes: string | null } | { repertoire: Color };
 type Task = { id: string; node: number };
 type Arrow = { move: Move; kind: "better" | "played" };
 
 /** A line that is looked at and is not in the game. `shown` of its moves are on the board. */
-type Preview = { line: Line; shown: number };
+type Preview = { line: Moves; shown: number };
 
 type Exercise = {
-  /** The mistake, which stays hidden. */
+  /** The mistake or the repertoire's move, which stays hidden. */
   node: number;
+  isRepertoire: boolean;
   fen: string;
   stage: "asking" | "judging" | "wrong" | "solved" | "revealed";
   text: string;
   hasFailed: boolean;
 };
 
-type Round = { waiting: Task[]; length: number; done: number; solved: number; isRetry: boolean };
+type Round = {
+  waiting: Task[];
+  length: number;
+  done: number;
+  solved: number;
+  isRetry: boolean;
+  isRepertoire: boolean;
+};
 type Snapshot = { pgn: string; node: number };
 
 type State = {

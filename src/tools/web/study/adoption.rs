@@ -67,7 +67,7 @@ pub fn adopt(app: &App, saved: SavedGame) -> Result<Option<Answer>, Refusal> {
     }
     let game = saved.to_pgn()?;
     match app.library.add(&game) {
-        Ok((id, _)) => open(app, Opening { id: Some(id), node: None }),
+        Ok(id) => open(app, Opening { id: Some(id), node: None }),
         Err(error) => {
             Ok(Some(Answer { save_failure: Some(error.to_string()), ..show(game.to_string())? }))
         }
@@ -80,15 +80,14 @@ impl SavedGame {
         let mut game = PgnGame::new(replayed.start().clone());
         self.game.tags.iter().take(100).for_each(|(name, value)| game.tags.set(name, value));
         game.tree.add_line(NodeId::ROOT, replayed.moves());
-        game.set_result(None);
-        play::apply_rules(&mut game);
         // An imported game has tags of its own, and neither an engine nor clocks.
         let is_played =
             self.engine.is_some() || self.clocks.is_some() || game.tags.get("White").is_none();
-        match self.game.ending.map(|ending| ending.with_reason(replayed.position())) {
-            Some(verdict) if is_played => play::end(&mut game, verdict),
-            Some((result, _)) => game.set_result(Some(result)),
-            None => {}
+        match self.game.ending {
+            Some(ending) => ending.record_in(&mut game),
+            None => {
+                game.set_result(replayed.outcome().map(|outcome| GameResult::of(outcome.winner())))
+            }
         }
         if is_played {
             let clock = self.clocks.as_ref().map(Clocks::time_control);
@@ -109,15 +108,15 @@ impl SavedMoves {
 }
 
 impl SavedResult {
-    fn with_reason(self, position: &Position) -> (GameResult, String) {
+    fn record_in(self, game: &mut PgnGame) {
         match self {
-            SavedResult::WhiteResigns => Defeat::Resignation.of(Color::White, position),
-            SavedResult::BlackResigns => Defeat::Resignation.of(Color::Black, position),
-            SavedResult::WhiteFlags => Defeat::Time.of(Color::White, position),
-            SavedResult::BlackFlags => Defeat::Time.of(Color::Black, position),
-            SavedResult::WhiteWon => (GameResult::Win(Color::White), "White won".to_owned()),
-            SavedResult::BlackWon => (GameResult::Win(Color::Black), "Black won".to_owned()),
-            SavedResult::Drawn => (GameResult::Draw, "Drawn".to_owned()),
+            SavedResult::WhiteResigns => Defeat::Resignation.end(game, Color::White),
+            SavedResult::BlackResigns => Defeat::Resignation.end(game, Color::Black),
+            SavedResult::WhiteFlags => Defeat::Time.end(game, Color::White),
+            SavedResult::BlackFlags => Defeat::Time.end(game, Color::Black),
+            SavedResult::WhiteWon => game.set_result(Some(GameResult::Win(Color::White))),
+            SavedResult::BlackWon => game.set_result(Some(GameResult::Win(Color::Black))),
+            SavedResult::Drawn => game.set_result(Some(GameResult::Draw)),
         }
     }
 }

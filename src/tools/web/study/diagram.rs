@@ -10,19 +10,12 @@ use crate::notation::lan;
 pub struct Diagram {
     fen: String,
     turn: String,
-    pieces: Vec<PieceView>,
-    check: Option<String>,
+    check: bool,
+    /// How the rules end a game here, if they do.
+    outcome: Option<String>,
     last: Option<MoveView>,
     legal: Vec<MoveView>,
     opening: Option<String>,
-}
-
-#[derive(Serialize)]
-struct PieceView {
-    square: String,
-    color: String,
-    letter: char,
-    name: String,
 }
 
 #[derive(Serialize)]
@@ -38,19 +31,11 @@ pub struct MoveView {
 impl Diagram {
     pub fn of(game: &Game) -> Diagram {
         let position = game.position();
-        let pieces = position.pieces().map(|(square, piece)| PieceView {
-            square: square.to_string(),
-            color: piece.color.to_string(),
-            letter: piece.kind.letter(),
-            name: piece.kind.to_string(),
-        });
         Diagram {
             fen: position.fen(),
             turn: position.side_to_move().to_string(),
-            pieces: pieces.collect(),
-            check: position
-                .in_check()
-                .then(|| position.board().king(position.side_to_move()).to_string()),
+            check: position.in_check(),
+            outcome: game.outcome().map(|outcome| outcome.to_string()),
             last: game.moves().last().copied().map(MoveView::of),
             legal: position.legal_moves().into_iter().map(MoveView::of).collect(),
             opening: OpeningName::of(game).map(|name| name.to_string()),

@@ -4,12 +4,15 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::play::{self, Defeat};
+use super::lines;
+use super::play::{self, Defeat, Status};
 use super::reviews::RecentReviews;
 use crate::chess::Move;
 use crate::notation::parse_move;
 use crate::notation::pgn::{GameTree, Glyph, NodeId, PgnGame, comment};
-use crate::tools::analysis::notes::{Note, Parted, disown_glyph, prose};
+use crate::tools::analysis::notes::{Parted, disown_glyph, prose};
+use crate::tools::analysis::shapes;
+use crate::tools::web::library::identity::Identity;
 use crate::tools::web::{Refusal, bad_request};
 
 #[derive(Deserialize)]
@@ -44,6 +47,10 @@ pub enum Edit {
         text: String,
         mark: Option<u8>,
     },
+    /// All the arrows and circles of the position shown.
+    Draw {
+        shapes: Vec<String>,
+    },
     AddReview,
 }
 
@@ -55,13 +62,12 @@ impl Edit {
         shown: NodeId,
         reviews: &RecentReviews,
     ) -> Result<NodeId, Refusal> {
-        let (old_end, was_decided_on_board) =
-            (game.tree.end(), play::deciding_outcome(game).is_some());
+        let (old_end, old_identity) = (game.tree.end(), Identity::of(game));
         let next = self.change(game, shown, reviews)?;
+        // A result belongs to the moves that led to it.
         if game.tree.end() != old_end {
-            if was_decided_on_board {
-                play::reopen(game);
-            }
+            old_identity.keep_as_origin(game);
+            play::reopen(game);
             play::apply_rules(game);
         }
         Ok(next)
@@ -73,86 +79,82 @@ impl Edit {
         shown: NodeId,
         reviews: &RecentReviews,
     ) -> Result<NodeId, Refusal> {
-        let end = game.tree.end();
-        match self {
-            Edit::Keep => {}
-            Edit::Play { uci, spent } if shown == end && game.result.is_none() => {
-                return Ok(play::advance(
-                    game,
-                    legal(game, end, &uci)?,
-                    Duration::from_millis(spent),
-                ));
+        let (end, status) = (game.tree.end(), Status::of(game));
+        let advance = |game: &mut PgnGame, uci: &str, spent: u64| {
+            Ok(play::advance(game, legal(game, end, uci)?, Duration::from_millis(spent)))
+        };
+        match (self, status) {
+            (Edit::Keep, _) => {}
+            (Edit::Play { uci, spent }, Status::Live) if shown == end => {
+                return advance(game, &uci, spent);
             }
-            Edit::Play { uci, .. } => return explore(game, shown, &[uci]),
-            Edit::Reply { uci, spent } => {
-                ensure_live(game)?;
-                let reply =
-                    play::advance(game, legal(game, end, &uci)?, Duration::from_millis(spent));
-                return Ok(if shown == end { reply } else { shown });
+            (Edit::Play { uci, .. }, _) => return explore(game, shown, &[uci]),
+            (Edit::Reply { uci, spent }, Status::Live) => {
+                return advance(game, &uci, spent)
+                    .map(|reply| if shown == end { reply } else { shown });
             }
-            Edit::Explore { moves } => return explore(game, shown, &moves),
-            Edit::TakeBack => return take_back(game, shown),
-            Edit::Lose { defeat } => lose(game, defeat)?,
-            Edit::Promote => promote(&mut game.tree, shown)?,
-            Edit::Delete => game.tree.remove(shown),
-            Edit::Comment { text, mark } => {
+            (Edit::Lose { defeat }, Status::Live) => lose(game, defeat),
+            (Edit::Reply { .. } | Edit::Lose { .. }, Status::Open | Status::Over) => {
+                return Err(bad_request("The game is not being played."));
+            }
+            (Edit::Explore { moves }, _) => return explore(game, shown, &moves),
+            (Edit::TakeBack, _) => return take_back(game, shown),
+            (Edit::Promote, _) => lines::promote(&mut game.tree, shown)?,
+            (Edit::Delete, _) => {
+                let keeps_line =
+                    status != Status::Open && game.tree.main_line().any(|id| id == shown);
+                return lines::delete(&mut game.tree, shown, keeps_line);
+            }
+            (Edit::Comment { text, mark }, _) => {
                 set_comment(&mut game.tree, shown, &text, mark.map(Glyph))
             }
-            Edit::AddReview => *game = reviews.written_into(game)?,
+            (Edit::Draw { shapes }, _) => shapes::set(&mut game.tree[shown], &shapes),
+            (Edit::AddReview, _) => *game = reviews.written_into(game)?,
         }
         Ok(shown)
     }
+}
+
+pub fn can_take_back(game: &PgnGame) -> bool {
+    take_back(&mut game.clone(), game.tree.end()).is_ok()
 }
 
 fn legal(game: &PgnGame, id: NodeId, text: &str) -> Result<Move, Refusal> {
     parse_move(&game.position_at(id), text).map_err(|error| bad_request(format_args!("{error}.")))
 }
 
-fn ensure_live(game: &PgnGame) -> Result<(), Refusal> {
-    if play::is_live(game) { Ok(()) } else { Err(bad_request("The game is not being played.")) }
-}
-
-fn child_with(tree: &GameTree, parent: NodeId, mv: Move) -> Option<NodeId> {
-    tree.children(parent).find(|&child| tree[child].mv() == Some(mv))
-}
-
 /// Follows the moves that the tree has already, and adds the rest.
 fn explore(game: &mut PgnGame, from: NodeId, moves: &[String]) -> Result<NodeId, Refusal> {
     let (mut id, mut position) = (from, game.position_at(from));
-    let closed_end = (game.result.is_some() || play::is_live(game)).then(|| game.tree.end());
+    // A position with a result and no moves is a puzzle, and the result is what it promises.
+    if let Some(result) =
+        game.result.filter(|_| game.tree.end() == NodeId::ROOT && !moves.is_empty())
+    {
+        game.tree[NodeId::ROOT].comments.push(format!("Result: {result}"));
+        game.set_result(None);
+    }
+    let closed_end = (Status::of(game) != Status::Open).then(|| game.tree.end());
     for text in moves {
         let mv =
             parse_move(&position, text).map_err(|error| bad_request(format_args!("{error}.")))?;
-        let parent =
-            if Some(id) == closed_end { twin_of_last_move(&mut game.tree, id, mv)? } else { id };
-        id = child_with(&game.tree, parent, mv).unwrap_or_else(|| game.tree.add(parent, Some(mv)));
+        let parent = if Some(id) == closed_end {
+            lines::twin_of_last_move(&mut game.tree, id, mv)?
+        } else {
+            id
+        };
+        id = lines::child_with(&game.tree, parent, mv)
+            .unwrap_or_else(|| game.tree.add(parent, Some(mv)));
         position = position.after(mv);
     }
     Ok(id)
 }
 
-/// PGN can show what might follow a game's last move only in a variation that repeats that move.
-fn twin_of_last_move(tree: &mut GameTree, last: NodeId, next: Move) -> Result<NodeId, Refusal> {
-    let parent = tree[last]
-        .parent()
-        .ok_or_else(|| bad_request("A game with no moves can have no variation."))?;
-    let is_fit = |&other: &NodeId| {
-        tree[other].mv() == tree[last].mv()
-            && (tree[other].introduction.is_empty() || child_with(tree, other, next).is_some())
-    };
-    let twin = tree.children(parent).skip(1).find(is_fit);
-    Ok(twin.unwrap_or_else(|| tree.add(parent, tree[last].mv())))
-}
-
-fn lose(game: &mut PgnGame, defeat: Defeat) -> Result<(), Refusal> {
-    ensure_live(game)?;
-    let position = game.position_at(game.tree.end());
+fn lose(game: &mut PgnGame, defeat: Defeat) {
     let loser = match (defeat, play::engine_side(game)) {
         (Defeat::Resignation, Some(engine)) => !engine,
-        _ => position.side_to_move(),
+        _ => game.position_at(game.tree.end()).side_to_move(),
     };
-    play::end(game, defeat.of(loser, &position));
-    Ok(())
+    defeat.end(game, loser);
 }
 
 /// Undoes a resignation or a fallen flag, or else goes back to the player's last turn.
@@ -178,51 +180,23 @@ fn take_back(game: &mut PgnGame, shown: NodeId) -> Result<NodeId, Refusal> {
     let (end, notes) =
         (kept.last().copied().unwrap_or(NodeId::ROOT), gone.iter().any(is_annotated));
     if notes {
-        set_aside_what_follows(&mut game.tree, end)?;
+        lines::set_aside_what_follows(&mut game.tree, end)?;
     } else {
         game.tree.remove(gone[0]);
     }
     Ok(if notes { game.tree.end() } else { end })
 }
 
-/// Makes a node's move the last of the game, and what followed it a variation.
-fn set_aside_what_follows(tree: &mut GameTree, id: NodeId) -> Result<(), Refusal> {
-    let parent = tree[id]
-        .parent()
-        .ok_or_else(|| bad_request("The first move has notes. Delete it to take it back."))?;
-    let twin = tree.add(parent, tree[id].mv());
-    tree[twin].comments = std::mem::take(&mut tree[id].comments);
-    tree[twin].glyphs = std::mem::take(&mut tree[id].glyphs);
-    tree.promote(twin);
-    Ok(())
-}
-
-fn promote(tree: &mut GameTree, shown: NodeId) -> Result<(), Refusal> {
-    let opens_variation = |&id: &NodeId| {
-        tree[id].parent().is_some_and(|parent| tree.children(parent).next() != Some(id))
-    };
-    let first = tree
-        .path_to(shown)
-        .into_iter()
-        .rfind(opens_variation)
-        .ok_or_else(|| bad_request("That is the main line."))?;
-    tree[first].introduction = Parted::of(&tree[first].introduction).users;
-    tree.promote(first);
-    Ok(())
-}
-
 /// Replaces what people have said. Clocks, other commands and the review's remark stay.
 fn set_comment(tree: &mut GameTree, id: NodeId, text: &str, mark: Option<Glyph>) {
     let node = &mut tree[id];
     if prose(&node.comments).join(" ") != text {
-        let Parted { notes, users } = Parted::of(&node.comments);
-        let added = Note::on(node).filter(|note| note.get("adds").is_some());
-        let evaluation = added.and_then(|note| Some(format!("[%eval {}]", note.get("eval")?)));
-        let commands = users.iter().flat_map(|text| comment::commands(text));
-        let commands: Vec<String> =
-            commands.map(|command| format!("[%{command}]")).chain(evaluation).collect();
-        let ours = notes.into_iter().map(|(note, words)| format!("{note} {words}"));
-        let comments = [commands.join(" "), text.trim().replace('}', ")")].into_iter().chain(ours);
+        let parted = Parted::of(&node.comments);
+        let commands = parted.users.iter().flat_map(|text| comment::commands(text));
+        let commands: Vec<String> = commands.map(|command| format!("[%{command}]")).collect();
+        let comments = [commands.join(" "), text.trim().to_owned()]
+            .into_iter()
+            .chain(parted.notes_as_comments());
         node.comments = comments.filter(|text| !text.is_empty()).collect();
     }
     let mark = mark.filter(|mark| mark.judges_move());

@@ -5,6 +5,7 @@ mod adoption;
 pub mod attempts;
 pub mod diagram;
 mod edits;
+mod lines;
 mod numbering;
 pub mod play;
 pub mod reviews;
@@ -17,6 +18,7 @@ pub use adoption::adopt;
 
 use serde::{Deserialize, Serialize};
 
+use super::library::identity::Identity;
 use super::library::{Revision, Stored, format};
 use super::{App, Refusal, bad_request};
 use crate::chess::{Color, Game, Move, Position};
@@ -24,7 +26,7 @@ use crate::notation::pgn::{NodeId, PgnGame};
 use crate::notation::{parse_move, play_moves};
 use edits::Edit;
 use numbering::{game_up_to, node_numbered, number_of};
-use play::Terms;
+use play::{Side, Terms};
 use view::{PositionView, StudyView};
 
 /// With all variations.
@@ -42,6 +44,8 @@ pub struct Document {
 pub struct Answer {
     study: StudyView,
     position: PositionView,
+    /// Of a game that is opened: the side that the user sees it from, if that is known.
+    side: Option<Side>,
     notice: Option<String>,
     /// Why the game is not on the disk as it stands.
     save_failure: Option<String>,
@@ -77,6 +81,7 @@ impl Answer {
         Ok(Answer {
             study: StudyView::new(document, &game),
             position,
+            side: None,
             notice: None,
             save_failure: None,
         })
@@ -99,8 +104,11 @@ pub struct Opening {
 pub fn open(app: &App, Opening { id, node }: Opening) -> Result<Option<Answer>, Refusal> {
     let Some(id) = id.or_else(|| app.library.latest()) else { return Ok(None) };
     let (game, revision): (PgnGame, Revision) = app.library.read(&id)?;
-    Answer::new(Document { stored: Some(Stored { id, revision }), pgn: game.to_string() }, node)
-        .map(Some)
+    let document = Document { stored: Some(Stored { id, revision }), pgn: game.to_string() };
+    Ok(Some(Answer {
+        side: app.library.users_side(&game).map(Side::from),
+        ..Answer::new(document, node)?
+    }))
 }
 
 #[derive(Deserialize)]
@@ -113,6 +121,9 @@ pub struct NewGame {
     /// The player's, and today's by the player's calendar.
     name: String,
     date: String,
+    /// Who has Black, when the engine has neither side.
+    #[serde(default)]
+    opponent: String,
 }
 
 /// It is saved with its first change.
@@ -127,9 +138,13 @@ pub fn begin(request: NewGame) -> Result<Answer, Refusal> {
     let mut game = PgnGame::new(start);
     game.tags.set("Event", "Casual game");
     game.tags.set("Date", &request.date);
-    if let Some(engine) = request.terms.engine {
-        game.tags.set(&(!Color::from(engine)).to_string(), &request.name);
+    let own = request.terms.engine.map_or(Color::White, |engine| !Color::from(engine));
+    for (color, name) in [(own, &request.name), (!own, &request.opponent)] {
+        if !name.trim().is_empty() {
+            game.tags.set(&color.to_string(), name.trim());
+        }
     }
+    Identity::fresh().keep_as_origin(&mut game);
     play::agree(&mut game, &request.terms)?;
     play::apply_rules(&mut game);
     show(game.to_string())
@@ -146,18 +161,15 @@ pub struct Change {
 /// A change that cannot be saved is still made, and the answer says so.
 pub fn edit(app: &App, Change { document, node, edit }: Change) -> Result<Answer, Refusal> {
     let mut game = parse(&document.pgn)?;
-    let has_brace = matches!(&edit, Edit::Comment { text, .. } if text.contains('}'));
     let shown = node_numbered(&game.tree, node)?;
     let next = edit.apply(&mut game, shown, &app.reviews)?;
     let changed = Document { pgn: game.to_string(), ..document };
     let mut answer = Answer::new(changed, Some(number_of(&game.tree, next)))?;
-    answer.notice =
-        has_brace.then(|| "PGN cannot hold } in a comment, so it is saved as ).".to_owned());
     let document = &mut answer.study.document;
     match app.library.save(document.stored.as_ref(), &game) {
         Ok((stored, notice)) => {
             document.stored = Some(stored);
-            answer.notice = notice.map(str::to_owned).or(answer.notice);
+            answer.notice = notice.map(str::to_owned);
         }
         Err(error) => answer.save_failure = Some(error.to_string()),
     }
@@ -202,12 +214,18 @@ pub fn position(Look { place, typed }: Look) -> Result<PositionView, Refusal> {
     Ok(view)
 }
 
-/// One move, or four if it is a promotion that names no piece.
+/// One move, or four if it is a promotion that names no piece. A small b is a pawn's file if a pawn can
+/// make the move, and otherwise a bishop.
 fn moves_meant(position: &Position, text: &str) -> Result<Vec<Move>, Refusal> {
-    parse_move(position, text).map(|mv| vec![mv]).or_else(|error| {
-        let bare = text.trim_end_matches(['+', '#', '=']);
-        let promotions =
-            "QRBN".chars().map(|letter| parse_move(position, &format!("{bare}={letter}")));
-        promotions.collect::<Result<_, _>>().map_err(|_| bad_request(format_args!("{error}.")))
+    let as_bishop = |error| {
+        text.strip_prefix('b')
+            .and_then(|rest| parse_move(position, &format!("B{rest}")).ok())
+            .ok_or(error)
+    };
+    let bare = text.trim_end_matches(['+', '#', '=']);
+    let promotions = "QRBN".chars().map(|letter| parse_move(position, &format!("{bare}={letter}")));
+    promotions.collect::<Result<_, _>>().or_else(|_| {
+        let mv = parse_move(position, text).or_else(as_bishop);
+        mv.map(|mv| vec![mv]).map_err(|error| bad_request(format_args!("{error}.")))
     })
 }

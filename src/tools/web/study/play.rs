@@ -16,7 +16,10 @@ use crate::tools::web::{Refusal, bad_request};
 const ENGINE_TAG: &str = "CaponierEngine";
 const LEVEL_TAG: &str = "CaponierLevel";
 const NEITHER: &str = "Neither";
-const TERMINATION_TAG: &str = "Termination";
+pub const TERMINATION_TAG: &str = "Termination";
+/// Two of the standard's values for it. A resignation is a normal end.
+const NORMAL: &str = "normal";
+const TIME_FORFEIT: &str = "time forfeit";
 const LONGEST_CLOCK: u32 = 24 * 3600;
 
 /// A colour as JSON has it.
@@ -38,6 +41,27 @@ impl From<Color> for Side {
     }
 }
 
+/// What can happen to a game's own moves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Status {
+    /// It is being played here, by the rules and perhaps against the clock.
+    Live,
+    /// A study, a puzzle or an unfinished game. It goes on with any move, and gets no result.
+    Open,
+    /// It has a result, so a move after its end is a variation.
+    Over,
+}
+
+impl Status {
+    pub fn of(game: &PgnGame) -> Status {
+        match (game.result, is_played_here(game)) {
+            (Some(_), _) => Status::Over,
+            (None, true) => Status::Live,
+            (None, false) => Status::Open,
+        }
+    }
+}
+
 /// Who plays, and how fast.
 #[derive(Deserialize)]
 pub struct Terms {
@@ -56,15 +80,11 @@ pub enum Defeat {
 }
 
 impl Defeat {
-    /// The result and its reason.
-    pub fn of(self, loser: Color, position: &Position) -> (GameResult, String) {
-        match self {
-            Defeat::Resignation => (GameResult::Win(!loser), format!("{loser} resigns")),
-            Defeat::Time if position.cannot_mate(!loser) => {
-                (GameResult::Draw, format!("{loser} is out of time, but {} cannot mate", !loser))
-            }
-            Defeat::Time => (GameResult::Win(!loser), format!("{loser} loses on time")),
-        }
+    pub fn end(self, game: &mut PgnGame, loser: Color) {
+        let is_drawn =
+            matches!(self, Defeat::Time) && game.position_at(game.tree.end()).cannot_mate(!loser);
+        game.set_result(Some(if is_drawn { GameResult::Draw } else { GameResult::Win(!loser) }));
+        game.tags.set(TERMINATION_TAG, [NORMAL, TIME_FORFEIT][self as usize]);
     }
 }
 
@@ -98,10 +118,6 @@ pub fn is_played_here(game: &PgnGame) -> bool {
     game.tags.get(ENGINE_TAG).is_some()
 }
 
-pub fn is_live(game: &PgnGame) -> bool {
-    is_played_here(game) && game.result.is_none()
-}
-
 pub fn engine_side(game: &PgnGame) -> Option<Color> {
     Color::ALL.into_iter().find(|color| game.tags.get(ENGINE_TAG) == Some(&color.to_string()))
 }
@@ -124,7 +140,17 @@ pub fn clocks_at(game: &PgnGame, id: NodeId) -> [Option<Duration>; 2] {
         clocks[mover] = game.tree[id].clock().or(clocks[mover]);
         mover = !mover;
     }
+    if id == game.tree.end() && has_flag_fallen(game) {
+        clocks[mover] = clocks[mover].map(|_| Duration::ZERO);
+    }
     clocks
+}
+
+/// Version 1 said so in words, such as "White loses on time".
+fn has_flag_fallen(game: &PgnGame) -> bool {
+    let termination = game.tags.get(TERMINATION_TAG).unwrap_or("").to_lowercase();
+    game.result.is_some()
+        && [TIME_FORFEIT, "on time", "out of time"].iter().any(|words| termination.contains(words))
 }
 
 pub fn record_clock(game: &mut PgnGame, id: NodeId, left: Duration) {
@@ -139,7 +165,9 @@ pub fn advance(game: &mut PgnGame, mv: Move, spent: Duration) -> NodeId {
     let end = game.tree.end();
     let left = clocks_at(game, end)[game.position_at(end).side_to_move()];
     let id = game.tree.add(end, Some(mv));
-    if let Some((left, [_, increment])) = left.zip(game.time_control()).filter(|_| is_live(game)) {
+    if let Some((left, [_, increment])) =
+        left.zip(game.time_control()).filter(|_| Status::of(game) == Status::Live)
+    {
         let after = left.saturating_sub(spent).saturating_add(increment);
         record_clock(game, id, if end == NodeId::ROOT { left } else { after });
     }
@@ -155,16 +183,11 @@ pub fn deciding_outcome(game: &PgnGame) -> Option<Outcome> {
     outcome(game).filter(|outcome| game.result == Some(GameResult::of(outcome.winner())))
 }
 
-/// Ends an unfinished game if the rules do.
+/// Ends a game in play if the rules do.
 pub fn apply_rules(game: &mut PgnGame) {
-    if let Some(outcome) = outcome(game).filter(|_| game.result.is_none()) {
+    if let Some(outcome) = outcome(game).filter(|_| Status::of(game) == Status::Live) {
         game.set_result(Some(GameResult::of(outcome.winner())));
     }
-}
-
-pub fn end(game: &mut PgnGame, (result, reason): (GameResult, String)) {
-    game.set_result(Some(result));
-    game.tags.set(TERMINATION_TAG, &reason);
 }
 
 pub fn reopen(game: &mut PgnGame) {
@@ -175,10 +198,18 @@ pub fn reopen(game: &mut PgnGame) {
 /// Such as "1-0 · Black resigns".
 pub fn ending(game: &PgnGame) -> Option<String> {
     let result = game.result?;
-    let stated =
-        game.tags.known(TERMINATION_TAG).filter(|text| !text.eq_ignore_ascii_case("normal"));
-    let reason = match (deciding_outcome(game), stated, result) {
+    let (termination, mover) =
+        (game.tags.known(TERMINATION_TAG), game.position_at(game.tree.end()).side_to_move());
+    let says = |value: &str| termination.is_some_and(|text| text.eq_ignore_ascii_case(value));
+    let reason = match (deciding_outcome(game), termination.filter(|_| !says(NORMAL)), result) {
         (Some(outcome), ..) => outcome.to_string(),
+        (.., GameResult::Win(winner)) if says(TIME_FORFEIT) => format!("{} loses on time", !winner),
+        (.., GameResult::Draw) if says(TIME_FORFEIT) => {
+            format!("{mover} is out of time, but {} cannot mate", !mover)
+        }
+        (.., GameResult::Win(winner)) if says(NORMAL) && is_played_here(game) => {
+            format!("{} resigns", !winner)
+        }
         (_, Some(text), _) => text.to_owned(),
         (.., GameResult::Win(winner)) => format!("{winner} won"),
         (.., GameResult::Draw) => "Drawn".to_owned(),

@@ -16,12 +16,12 @@ fn a_move_from_an_earlier_position_starts_a_variation() {
     let (app, _folder) = server();
     let mut tab = Tab::import(&app, "1. e4 e5 2. Nf3 1-0");
     assert_eq!(tab.look_at(1).play("c7c5 b1c3").movetext(), "1. e4 e5 (1... c5 2. Nc3) 2. Nf3 1-0");
-    assert_eq!(tab.press("promote").movetext(), "1. e4 c5 (1... e5 2. Nf3) 2. Nc3 1-0");
+    assert_eq!(tab.press("promote").movetext(), "1. e4 c5 (1... e5 2. Nf3) 2. Nc3 *");
     let before = tab.answer["study"]["pgn"].clone();
-    assert_eq!(tab.look_at(4).press("delete").movetext(), "1. e4 c5 2. Nc3 1-0");
+    assert_eq!(tab.look_at(4).press("delete").movetext(), "1. e4 c5 2. Nc3 *");
     tab.answer["study"]["pgn"] = before;
     tab.press("keep");
-    assert_eq!(Tab::open(&app, tab.id()).movetext(), "1. e4 c5 (1... e5 2. Nf3) 2. Nc3 1-0");
+    assert_eq!(Tab::open(&app, tab.id()).movetext(), "1. e4 c5 (1... e5 2. Nf3) 2. Nc3 *");
 }
 
 #[test]
@@ -31,7 +31,10 @@ fn a_move_after_the_end_leaves_the_result() {
     tab.play("e2e4").edit(lose("resignation")).play("e7e5");
     assert_eq!(tab.movetext(), "1. e4 (1. e4 e5) 1-0");
     assert_eq!(tab.answer["study"]["ending"], "1-0 · Black resigns");
-    assert!(tab.pgn().contains("[Date \"2025.05.01\"]") && tab.pgn().contains("Black resigns"));
+    assert!(
+        tab.pgn().contains("[Date \"2025.05.01\"]")
+            && tab.pgn().contains("[Termination \"normal\"]")
+    );
 }
 
 #[test]
@@ -47,9 +50,8 @@ fn editing_a_comment_keeps_its_clock() {
     let mut tab = Tab::import(&app, "1. e4 $14 { old [%clk 0:03:00] } *");
     tab.edit(json!({ "kind": "comment", "text": "<b>new</b> }", "mark": 5 }));
     let node = &tab.answer["study"]["nodes"][1];
-    assert_eq!((&node["comment"], &node["clock"]), (&json!("<b>new</b> )"), &json!(180_000)));
+    assert_eq!((&node["comment"], &node["clock"]), (&json!("<b>new</b> }"), &json!(180_000)));
     assert_eq!((&node["mark"], node["glyphs"].as_array().unwrap().len()), (&json!(5), 1));
-    assert!(tab.answer["notice"].as_str().unwrap().contains("cannot hold }"));
 }
 
 #[test]
@@ -149,4 +151,63 @@ fn a_browsers_saved_game_of_version_1_joins_the_library_once() {
         assert_eq!(clocks(&Tab { app: &app, answer }), [170_000, 125_000]);
     }
     assert_eq!(list(&app, json!({}))["total"], 1);
+}
+
+#[test]
+fn no_variation_takes_the_place_of_a_deleted_move_of_the_game() {
+    let (app, _folder) = server();
+    let mut tab = Tab::import(&app, SCHOLARS_MATE);
+    let study = &tab.review().look_at(6).press("delete").answer["study"];
+    assert_eq!(
+        (&study["end"], &study["nodes"][5]["children"], &study["ending"]),
+        (&json!(5), &json!([]), &json!(null))
+    );
+    let mut tab = Tab::import(&app, "1. d4 { Mine } d5 ({ Or } 1... f5) 1-0");
+    assert_eq!(tab.look_at(2).press("delete").movetext(), "1. d4 { Mine } (1. d4 f5 { Or }) *");
+}
+
+#[test]
+fn notes_stay_with_their_moves_when_a_variation_is_promoted() {
+    let (app, _folder) = server();
+    let mut tab =
+        Tab::import(&app, "1. e4 e5 { Solid } ({ Sharper is } 1... c5) { And now } 2. Nf3 *");
+    assert_eq!(
+        tab.look_at(4).press("promote").movetext(),
+        "1. e4 c5 { Sharper is } (1... e5 { Solid } { And now } 2. Nf3) *"
+    );
+}
+
+#[test]
+fn a_puzzle_can_be_played_out_and_gets_no_result() {
+    let (app, _folder) = server();
+    let mut tab = Tab::import(&app, "[FEN \"k7/8/2K5/8/8/8/8/7R w\"] 1-0");
+    assert_eq!(tab.play("c6b6 a8b8 h1h8").movetext(), "{ Result: 1-0 } 1. Kb6 Kb8 2. Rh8# *");
+    assert_eq!(tab.answer["position"]["outcome"], "White mates");
+}
+
+#[test]
+fn a_takeback_is_offered_only_where_it_works() {
+    let (app, _folder) = server();
+    let mut tab = Tab::begin(&app, Some("White"), None);
+    let offers =
+        ["e2e4", "e7e5"].map(|uci| tab.play(uci).answer["study"]["play"]["canTakeBack"] == true);
+    assert_eq!(offers, [false, true]);
+}
+
+#[test]
+fn a_small_b_is_the_pawn_or_else_the_bishop() {
+    let typed = |pgn| {
+        json!(position(request(json!({ "pgn": pgn, "typed": "bc4" }))).unwrap())["typed"][0]["uci"]
+            .clone()
+    };
+    assert_eq!(["1. e4 c5 2. b3 c4 *", "1. e4 e5 *"].map(typed), ["b3c4", "f1c4"]);
+}
+
+#[test]
+fn two_people_play_under_their_names() {
+    let terms = json!({ "level": 1, "name": "Ann", "opponent": "Bob", "date": "" });
+    assert_eq!(
+        json!(begin(request(terms)).unwrap())["study"]["players"],
+        json!({ "White": "Ann", "Black": "Bob" })
+    );
 }

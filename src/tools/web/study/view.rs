@@ -10,11 +10,11 @@ use super::numbering::game_up_to;
 use super::play::{self, Side};
 use crate::chess::{Color, Game, Move, Position};
 use crate::engine::Evaluation;
-use crate::notation::pgn::{GameTree, Node, NodeId, PgnGame};
+use crate::notation::pgn::{GameTree, Glyph, Node, NodeId, PgnGame};
 use crate::notation::san;
 use crate::tools::analysis::accuracy::Accuracy;
-use crate::tools::analysis::expectation;
 use crate::tools::analysis::notes::{Note, prose, remark};
+use crate::tools::analysis::{expectation, shapes};
 use crate::tools::web::library::format;
 
 #[derive(Serialize)]
@@ -54,6 +54,8 @@ struct PlayView {
     turn: Side,
     clocks: BySide<Option<u128>>,
     increment: u128,
+    #[serde(rename = "canTakeBack")]
+    can_take_back: bool,
 }
 
 #[derive(Serialize)]
@@ -68,7 +70,9 @@ struct NodeView {
     mv: Option<MoveView>,
     /// The glyph that judges the move, and the symbols of the others.
     mark: Option<u8>,
-    glyphs: Vec<String>,
+    glyphs: Vec<&'static str>,
+    /// Arrows and circles, such as `Ge2e4` and `Rd5`.
+    shapes: Vec<String>,
     /// The review's own mark, whatever the glyph says.
     verdict: Option<u8>,
     /// If it opens one of the review's lines.
@@ -127,7 +131,14 @@ impl StudyView {
             accuracy: by_side(|color| {
                 accuracy(game, color).or_else(|| tag(&format!("{color}Accuracy")))
             }),
-            facts: ["Event", "Date"].into_iter().filter_map(tag).collect(),
+            facts: [
+                tag("Event"),
+                tag("Round").filter(|round| round != "-").map(|round| format!("Round {round}")),
+                tag("Date"),
+            ]
+            .into_iter()
+            .flatten()
+            .collect(),
             ending: play::ending(game),
             is_reviewed: format::is_reviewed(game),
             play: play::is_played_here(game).then(|| PlayView::of(game)),
@@ -146,6 +157,7 @@ impl PlayView {
             turn: so_far.position().side_to_move().into(),
             clocks: milliseconds(play::clocks_at(game, game.tree.end())),
             increment: game.time_control().map_or(0, |[_, increment]| increment.as_millis()),
+            can_take_back: super::edits::can_take_back(game),
         }
     }
 }
@@ -167,6 +179,19 @@ fn node_views(game: &PgnGame) -> Vec<NodeView> {
     views
 }
 
+/// Many glyphs come in a row for one symbol: for either colour, or by degrees. One that has no symbol
+/// at all is for other programs, and is kept without being shown.
+fn shown_symbol(glyph: Glyph) -> Option<&'static str> {
+    match glyph.0 {
+        9 => Some("✗"),
+        146 => Some("N"),
+        8 | 11 | 12 | 23..=47 | 133..=139 => {
+            (0..=glyph.0).rev().find_map(|number| Glyph(number).symbol())
+        }
+        _ => glyph.symbol(),
+    }
+}
+
 impl NodeView {
     fn new(
         tree: &GameTree,
@@ -186,9 +211,8 @@ impl NodeView {
             san: node.mv().and_then(|mv| san(before, mv)).unwrap_or_else(|| "--".to_owned()),
             mv: node.mv().map(MoveView::of),
             mark: mark.map(|glyph| glyph.0),
-            glyphs: others
-                .map(|glyph| glyph.symbol().map_or_else(|| format!("${}", glyph.0), str::to_owned))
-                .collect(),
+            glyphs: others.filter_map(|&glyph| shown_symbol(glyph)).collect(),
+            shapes: shapes::of(node),
             verdict: format::finding(node).and_then(|finding| Some(finding.mark?.glyph().0)),
             line: Note::opening(node).and_then(|note| {
                 Some(LineView {

@@ -1,33 +1,23 @@
 // The course of a reviewed game, and each player's mistakes.
 
-import { byId, find, html, svg } from "./dom.js";
+import { Graph } from "../../board/graph.js";
+import { byId, html } from "./dom.js";
 import { attempt, state, watch } from "./state.js";
 import { goTo } from "./study.js";
-import { isMistake, markOf } from "./tree.js";
+import { markOf } from "./tree.js";
 
-const [WIDTH, HEIGHT] = [360, 60];
 const COUNTED = ["?!", "?", "??"];
-const graph = find("graph", SVGElement);
+const graph = new Graph((ply) => attempt(() => goTo(() => Math.min(ply, state.study.end))));
 
 /** @type {(study: Study, shown: number) => void} */
 function drawGraph({ nodes, end }, shown) {
-  const points = nodes
-    .slice(0, end + 1)
-    .flatMap((node, id) =>
-      node.score ? [{ x: (WIDTH * id) / end, y: HEIGHT * (1 - node.score.expectation), node }] : [],
-    );
-  const outline = points.map(({ x, y }) => `${x},${y}`).join(" ");
-  while (shown > end) shown = nodes[shown].parent ?? 0;
-  graph.replaceChildren(
-    svg("polygon", {
-      points: `0,${HEIGHT} 0,${HEIGHT / 2} ${outline} ${points.at(-1)?.x},${HEIGHT}`,
-    }),
-    svg("path", { d: `M0 ${HEIGHT / 2}H${WIDTH}` }),
-    svg("path", { class: "cursor", d: `M${(WIDTH * shown) / end} 0V${HEIGHT}` }),
-    ...points
-      .filter(({ node }) => isMistake(node))
-      .map(({ x, y, node }) => svg("circle", { cx: x, cy: y, r: 3.5, "data-mark": markOf(node) })),
+  graph.draw(
+    nodes
+      .slice(0, end + 1)
+      .map((node) => ({ expectation: node.score?.expectation, mark: markOf(node) })),
   );
+  while (shown > end) shown = nodes[shown].parent ?? 0;
+  graph.pointAt(shown);
 }
 
 /** @param {Study} study */
@@ -54,11 +44,7 @@ function draw() {
   drawCounts(study);
 }
 
-export function watchGraph() {
+export function watchReport() {
+  byId("report").prepend(graph.element);
   watch(({ study, position, exercise }) => [study, position.node, exercise === null], draw);
-  graph.addEventListener("click", ({ clientX }) => {
-    const { left, width } = graph.getBoundingClientRect();
-    const share = Math.max(0, Math.min((clientX - left) / width, 1));
-    attempt(() => goTo(() => Math.round(state.study.end * share)));
-  });
 }
