@@ -1,10 +1,10 @@
 //! Finds why a move is bad. A reason is given only if the engine's lines and scores bear it out.
 
 use super::idea::{threatens_mate, threatens_mate_in};
-use super::material::{Gain, Ledger, with_recaptures};
+use super::material::{Gain, Ledger, Material, with_recaptures};
 use super::motifs::tactics_in;
 use super::standing::expectation;
-use super::{Flaw, Idea, Motif, Outlook, Reason, Tactic};
+use super::{Idea, Motif, Outlook, Reason, Tactic};
 use crate::chess::PieceKind::{self, King, Pawn, Queen};
 use crate::chess::{Color, File, Move, Outcome, Position, Rank, Square, exchange_value};
 use crate::endgame::Verdict;
@@ -22,7 +22,8 @@ const HAZE_PERCENT: i32 = 30;
 const PLAIN_PLIES: usize = 4;
 /// A larger gain may take this long, forced or not.
 const PLAIN_PLIES_FOR_A_PIECE: usize = 5;
-const MOVE_AND_REPLY: usize = 2;
+pub(super) const MOVE_AND_REPLY: usize = 2;
+const EXCHANGE: i32 = 180;
 /// A fall of this many times the material has another cause, which is looked for first.
 const DWARFING_FACTOR: i32 = 4;
 /// A mate that takes longer than this is not what a person sees go wrong.
@@ -40,6 +41,12 @@ pub(super) struct Case<'a> {
 /// A line of the search, made fit to be counted and shown.
 pub(super) fn settled(start: &Position, line: &Line) -> Line {
     Line { moves: with_recaptures(start, &line.moves), ..line.clone() }
+}
+
+/// The exchange or more.
+fn is_large(material: &Material) -> bool {
+    let least = if material.has_piece() { EXCHANGE } else { 3 * exchange_value(Pawn) };
+    material.centipawns() >= least
 }
 
 /// For the side that plays the line's first move.
@@ -73,6 +80,7 @@ impl Case<'_> {
             .or_else(|| self.plan_reason())
             .or(material)
             .or_else(|| self.tactic_reason())
+            .or_else(|| self.missed_capture())
             .or_else(|| self.ignored_threat(threat))
             .or_else(|| self.positional_reason())
             .unwrap_or(Reason::Worsens { from: outlook(self.best), to: outlook(self.played) })
@@ -92,11 +100,11 @@ impl Case<'_> {
         tactics
     }
 
-    fn mover(&self) -> Color {
+    pub(super) fn mover(&self) -> Color {
         self.position.side_to_move()
     }
 
-    fn after(&self) -> Position {
+    pub(super) fn after(&self) -> Position {
         self.position.after(self.played.moves[0])
     }
 
@@ -110,11 +118,11 @@ impl Case<'_> {
         self.best.score.0.abs().min(self.played.score.0.abs()).min(1000) * HAZE_PERCENT / 100
     }
 
-    fn reply(&self) -> Option<String> {
+    pub(super) fn reply(&self) -> Option<String> {
         san(&self.after(), *self.played.moves.get(1)?)
     }
 
-    fn better(&self) -> Option<String> {
+    pub(super) fn better(&self) -> Option<String> {
         san(self.position, *self.best.moves.first()?)
     }
 
@@ -135,16 +143,17 @@ impl Case<'_> {
     fn missed_recapture(&self) -> Option<Reason> {
         let (square, owed) = (self.recapture(self.best)?.to(), self.owed()?);
         let stays_down = self.conceded(self.played).lasting_centipawns()
-            >= self.conceded(self.best).lasting_centipawns() + exchange_value(owed);
+            >= self.conceded(self.best).lasting_centipawns()
+                + (exchange_value(owed) - exchange_value(Pawn)).max(1);
         let is_ignored = self.recapture(self.played).is_none();
         (is_ignored && stays_down).then_some(Reason::MissesRecapture { square })
     }
 
-    fn conceded(&self, line: &Line) -> Ledger {
+    pub(super) fn conceded(&self, line: &Line) -> Ledger {
         Ledger::of(self.position, &line.moves, !self.mover(), self.owed())
     }
 
-    fn won(&self, line: &Line) -> Ledger {
+    pub(super) fn won(&self, line: &Line) -> Ledger {
         Ledger::of(self.position, &line.moves, self.mover(), self.owed())
     }
 
@@ -243,7 +252,7 @@ impl Case<'_> {
         let is_at_once = wins_at_once(&after, answer) && !is_recapture;
         let lost = beyond(self.conceded(self.played), self.conceded(self.best), is_at_once).filter(
             |gain| {
-                let is_small = gain.material.centipawns() <= 2 * exchange_value(Pawn);
+                let is_small = !is_large(&gain.material);
                 let is_taken_anyway = gain.plies <= MOVE_AND_REPLY && !self.is_reply_avoidable();
                 from_here.lasting_gain().is_some()
                     && !is_taken_anyway
@@ -280,9 +289,7 @@ impl Case<'_> {
         let is_forced = line.first().is_some_and(is_forcing)
             || Idea::all_of(start, line).iter().any(attacks)
             || !tactics_in(start, &line[..line.len().min(PLAIN_PLIES)]).is_empty();
-        if size >= 2 * exchange_value(Pawn) && gain.material.has_piece()
-            || size > 2 * exchange_value(Pawn)
-        {
+        if is_large(&gain.material) {
             gain.plies <= PLAIN_PLIES_FOR_A_PIECE || is_forced && !self.is_decided()
         } else {
             is_forced && gain.plies <= PLAIN_PLIES && DWARFING_FACTOR * size >= self.fall()
@@ -318,11 +325,12 @@ impl Case<'_> {
             None | Some(Verdict::TablebaseWin { .. }) => false,
             Some(Verdict::ByRule(Outcome::Repetition | Outcome::FiftyMoves)) => {
                 let ends = self.position.along(&line.moves).collect::<Vec<_>>();
-                let is_perpetual =
-                    ends.iter().rev().take(4).filter(|end| end.in_check()).count() >= 2;
+                let is_perpetual = ends.iter().rev().take(4).filter(|end| end.in_check()).count()
+                    >= 2
+                    && ends.iter().take(REACH).skip(1).any(Position::in_check);
                 is_perpetual || line.moves.len() <= MOVE_AND_REPLY
             }
-            Some(_) => true,
+            Some(_) => line.moves.len() <= 2 * REACH,
         };
         if is_draw(self.played) && outlook(self.best) > Outlook::Equal {
             return Some(Reason::AllowsDraw { reply: self.reply()? });
@@ -412,38 +420,6 @@ impl Case<'_> {
         match allowed.filter(|_| self.is_reply_avoidable()) {
             Some(tactic) => Some(Reason::AllowsTactic { tactic }),
             None => missed().map(|tactic| Reason::MissesTactic { tactic }),
-        }
-    }
-
-    /// The most telling of what the reply does, what the better move does, and what the move itself
-    /// gives up. Whatever the other line has too explains nothing.
-    fn positional_reason(&self) -> Option<Reason> {
-        let (played, best, us) = (&self.played.moves[..], &self.best.moves[..], self.mover());
-        let first_unique = |start: &Position, line: &[Move], other: &[Move], color| {
-            let is_recapture = line.first().is_some_and(|mv| match color == us {
-                true => self.last_capture.is_some_and(|(_, square)| square == mv.to()),
-                false => played[0].is_capture(),
-            });
-            // Neither a recapture nor the enemy's castling is the point of a line.
-            let is_point = |idea: &Idea| match idea {
-                Idea::Takes(_) => !is_recapture,
-                Idea::Castles | Idea::ActivatesKing => color == us,
-                _ => true,
-            };
-            let mut ideas = Idea::all_of(start, line).into_iter().filter(is_point);
-            ideas.find(|idea| !idea.comes_in(self.position, other, color))
-        };
-        let allowed = first_unique(&self.after(), &played[1..], best, !us);
-        let missed = first_unique(self.position, best, played, us);
-        let flaw = Flaw::of(self.position, played, best);
-        match allowed.into_iter().chain(missed).min() {
-            idea if flaw.is_some() && idea.is_none_or(|idea| idea >= Idea::Checks) => {
-                Some(Reason::Weakens { flaw: flaw?, reply: self.reply() })
-            }
-            idea if idea == allowed => {
-                Some(Reason::AllowsIdea { reply: self.reply()?, idea: idea? })
-            }
-            idea => Some(Reason::MissesIdea { better: self.better()?, idea: idea? }),
         }
     }
 

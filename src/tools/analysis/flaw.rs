@@ -12,6 +12,8 @@ const LAST_OPENING_MOVE: u16 = 14;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Flaw {
+    /// The better move takes on this square too, with another piece.
+    TakesWithWrongPiece(Square),
     /// The reply goes to this square, where it could not have stood before.
     GivesUpSquare(Square),
     /// A side that is behind in material starts an even trade of pieces.
@@ -31,6 +33,12 @@ pub enum Flaw {
 impl Flaw {
     /// Of the first move of `played`, beside that of `best`.
     pub(super) fn of(position: &Position, played: &[Move], best: &[Move]) -> Option<Flaw> {
+        if played[0].is_capture()
+            && played[0].to() == best[0].to()
+            && played[0].from() != best[0].from()
+        {
+            return Some(Flaw::TakesWithWrongPiece(played[0].to()));
+        }
         let (own, betters) = (Flaw::all_of(position, played), Flaw::all_of(position, best));
         let is_true = |flaw: &Flaw| *flaw != Flaw::DelaysDevelopment || develops(position, best[0]);
         own.into_iter().filter(is_true).find(|flaw| !betters.contains(flaw))
@@ -74,7 +82,8 @@ impl Flaw {
 
 fn develops(position: &Position, mv: Move) -> bool {
     let is_from_home = mv.from().rank().relative_to(position.side_to_move()) == Rank::FIRST;
-    mv.is_castling() || is_from_home && matches!(position.mover(mv).kind, Knight | Bishop)
+    let start = (position.mover(mv).kind, mv.from().file().distance_to_edge());
+    mv.is_castling() || is_from_home && matches!(start, (Knight, 1) | (Bishop, 2))
 }
 
 /// The piece that has moved was what kept a quiet reply out.
@@ -120,6 +129,9 @@ fn retreats(position: &Position, mv: Move) -> bool {
 impl fmt::Display for Flaw {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Flaw::TakesWithWrongPiece(square) => {
+                write!(f, "takes on {square} with the wrong piece")
+            }
             Flaw::GivesUpSquare(square) => write!(f, "gives up the guard of {square}"),
             Flaw::TradesWhenBehind => f.write_str("trades pieces while behind in material"),
             Flaw::GivesUpBishopPair => f.write_str("gives up the bishop pair"),

@@ -85,7 +85,9 @@ impl Habit {
             Reason::MissesIdea { idea, .. } => Habit::of_idea(*idea, false),
             Reason::Weakens { flaw, .. } => match flaw {
                 Flaw::GivesUpSquare(_) | Flaw::Retreats(_) => Habit::Passivity,
-                Flaw::TradesWhenBehind | Flaw::GivesUpBishopPair => Habit::Trades,
+                Flaw::TakesWithWrongPiece(_) | Flaw::TradesWhenBehind | Flaw::GivesUpBishopPair => {
+                    Habit::Trades
+                }
                 Flaw::ForfeitsCastling | Flaw::DelaysDevelopment => Habit::Development,
                 Flaw::LoosensKing => Habit::KingSafety,
             },
@@ -100,11 +102,15 @@ impl Habit {
                 either(Habit::KingSafety, Habit::MissedMates)
             }
             Idea::Takes(_) => either(Habit::HangingPieces, Habit::MissedCaptures),
-            Idea::AttacksPinned(..) | Idea::Attacks(..) | Idea::DrivesAway(_) => {
-                either(Habit::IgnoredThreats, Habit::MissedThreats)
-            }
-            Idea::DoublesPawns | Idea::PawnBreak => Habit::PawnStructure,
-            Idea::TradesQueens => Habit::Trades,
+            Idea::Forks(..) => either(Habit::AllowedForks, Habit::MissedTactics),
+            Idea::LeadsToWin(..) => either(Habit::LostMaterial, Habit::MissedTactics),
+            Idea::AttacksPinned(..)
+            | Idea::Attacks(..)
+            | Idea::DrivesAway(_)
+            | Idea::Threatens(..)
+            | Idea::Pins(_) => either(Habit::IgnoredThreats, Habit::MissedThreats),
+            Idea::DoublesPawns | Idea::PawnBreak | Idea::GainsSpace => Habit::PawnStructure,
+            Idea::TradesQueens | Idea::WinsBishopPair => Habit::Trades,
             Idea::AdvancesPassedPawn(_) => Habit::PassedPawns,
             Idea::Castles => Habit::Development,
             Idea::KnightInvades(_)

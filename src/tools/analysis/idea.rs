@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::material::lead;
 use super::motifs::pin_on;
-use crate::chess::PieceKind::{self, King, Knight, Pawn, Queen, Rook};
+use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, File, Move, Position, Rank, Square, attacks, exchange_value};
 
 /// The point of a move. The more telling kinds come first.
@@ -15,17 +15,21 @@ pub enum Idea {
     ThreatensMate,
     /// It attacks a piece of this kind on this square, which is pinned.
     AttacksPinned(PieceKind, Square),
+    /// It attacks two pieces at once, and could win either.
+    Forks(PieceKind, PieceKind),
     /// It takes a piece of this kind, for which there is no recapture.
     Takes(PieceKind),
     /// It attacks a piece of this kind on this square, which is then taken.
     Attacks(PieceKind, Square),
+    /// Further down its line, a piece of this kind is won on this square.
+    LeadsToWin(PieceKind, Square),
     /// The enemy king has to move before it has castled.
     StopsCastling,
     /// The recapture leaves doubled pawns, which were not there before.
     DoublesPawns,
     /// The queens come off, for a side that is ahead in material.
     TradesQueens,
-    /// A knight goes on to this square of the sixth rank.
+    /// A knight goes to this square of the sixth rank, or of the fifth if no pawn can drive it off.
     KnightInvades(Square),
     /// A rook goes to the seventh rank.
     RookInvades,
@@ -33,6 +37,12 @@ pub enum Idea {
     AdvancesPassedPawn(File),
     /// It threatens to win a piece of this kind, which moves away.
     DrivesAway(PieceKind),
+    /// It makes ready to win a piece of this kind on this square.
+    Threatens(PieceKind, Square),
+    /// It pins a piece of this kind to the king or the queen.
+    Pins(PieceKind),
+    /// A knight is traded for one of two bishops, by a side that keeps both.
+    WinsBishopPair,
     /// It gives check, and the king has to move.
     Checks,
     /// The king castles.
@@ -43,6 +53,8 @@ pub enum Idea {
     TakesOpenFile(File),
     /// A pawn advances to attack a pawn, and lines are opened.
     PawnBreak,
+    /// With many pieces on the board, a pawn goes into the enemy's half and stays there.
+    GainsSpace,
 }
 
 /// Whether the side that has just moved would mate if it could move again.
@@ -76,6 +88,7 @@ impl Idea {
         [
             threatens_mate(&after).then_some(Idea::ThreatensMate),
             outset.pinned_target().map(|(kind, square)| Idea::AttacksPinned(kind, square)),
+            outset.fork().map(|[first, second]| Idea::Forks(first, second)),
             outset.free_capture().map(Idea::Takes),
             outset.target().map(|(kind, square)| Idea::Attacks(kind, square)),
             outset.stops_castling().then_some(Idea::StopsCastling),
@@ -86,11 +99,15 @@ impl Idea {
             (is_passed && has_run && outset.survives())
                 .then_some(Idea::AdvancesPassedPawn(first.to().file())),
             outset.piece_driven_away().map(Idea::DrivesAway),
+            outset.threat().map(|(kind, square)| Idea::Threatens(kind, square)),
+            outset.pin().map(Idea::Pins),
+            outset.wins_bishop_pair().then_some(Idea::WinsBishopPair),
             (after.in_check() && outset.king_moves() && outset.survives()).then_some(Idea::Checks),
             first.is_castling().then_some(Idea::Castles),
             outset.activates_king().then_some(Idea::ActivatesKing),
             outset.takes_open_file().then_some(Idea::TakesOpenFile(first.to().file())),
             outset.is_pawn_break(line).then_some(Idea::PawnBreak),
+            (kind == Pawn && has_run && outset.gains_space()).then_some(Idea::GainsSpace),
         ]
         .into_iter()
         .flatten()
@@ -147,6 +164,59 @@ impl Outset<'_> {
                 .any(|mv| mv.to() == square && passed.see_at_least(mv, 1))
         };
         passed.is_some_and(wins)
+    }
+
+    fn fork(&self) -> Option<[PieceKind; 2]> {
+        let targets = self.newly_attacked().into_iter().filter(|&square| self.can_win(square));
+        let mut kinds: Vec<_> =
+            targets.filter_map(|square| Some(self.start.piece_at(square)?.kind)).collect();
+        kinds.sort_by(|one, other| other.cmp(one));
+        kinds.first_chunk().copied().filter(|_| self.survives())
+    }
+
+    /// The most that could be won next which could not be won before, by any piece.
+    fn threat(&self) -> Option<(PieceKind, Square)> {
+        let moves = self.start.legal_moves();
+        let is_old =
+            |square| moves.iter().any(|&mv| mv.to() == square && self.start.see_at_least(mv, 1));
+        let theirs = self.start.after(self.first).board().by_color(!self.us())
+            & !self.start.board().all(King);
+        let targets = theirs.into_iter().filter(|&square| self.can_win(square) && !is_old(square));
+        let most =
+            targets.filter_map(|square| Some((self.start.piece_at(square)?.kind, square))).max();
+        most.filter(|_| self.survives())
+    }
+
+    fn pin(&self) -> Option<PieceKind> {
+        let after = self.start.after(self.first);
+        let is_pinned = |&square: &Square| {
+            pin_on(&after, square).is_some_and(|(pinner, _)| pinner == self.first.to())
+                && pin_on(self.start, square).is_none()
+        };
+        let square = self.newly_attacked().into_iter().find(is_pinned)?;
+        after.piece_at(square).filter(|_| self.survives()).map(|piece| piece.kind)
+    }
+
+    fn wins_bishop_pair(&self) -> bool {
+        let has_pair =
+            |position: &Position, color| position.board().pieces(color, Bishop).has_several();
+        let end = self.start.after_line(self.line);
+        self.start.mover(self.first).kind == Knight
+            && has_pair(self.start, !self.us())
+            && !has_pair(&end, !self.us())
+            && has_pair(&end, self.us())
+    }
+
+    fn gains_space(&self) -> bool {
+        let stays = self
+            .start
+            .after_line(self.line)
+            .board()
+            .pieces(self.us(), Pawn)
+            .contains(self.first.to());
+        stays
+            && !self.first.is_capture()
+            && self.start.board().non_pawn_pieces(!self.us()).count() >= 4
     }
 
     fn pinned_target(&self) -> Option<(PieceKind, Square)> {
@@ -245,8 +315,14 @@ impl Outset<'_> {
 
     fn knights_goal(&self) -> Option<Square> {
         let onward = self.line.get(2).filter(|mv| mv.from() == self.first.to());
-        let is_invasion =
-            |mv: &&Move| mv.to().rank().relative_to(self.us()) == Rank::SIXTH && !mv.is_capture();
+        let their_pawns = self.start.board().pieces(!self.us(), Pawn);
+        let can_be_chased =
+            |square| (Bitboard::of(square).beside().ahead(self.us()) & their_pawns).any();
+        let is_invasion = |mv: &&Move| match mv.to().rank().relative_to(self.us()).index() {
+            _ if mv.is_capture() => false,
+            4 => !can_be_chased(mv.to()) && their_pawns.count() >= 4,
+            rank => rank == 5,
+        };
         let invasion = [&self.first].into_iter().chain(onward).find(is_invasion)?;
         (self.start.mover(self.first).kind == Knight && self.survives()).then(|| invasion.to())
     }
@@ -273,6 +349,15 @@ impl fmt::Display for Idea {
         match self {
             Idea::ThreatensMate => f.write_str("threatens mate"),
             Idea::AttacksPinned(kind, square) => write!(f, "attacks the pinned {kind} on {square}"),
+            Idea::Forks(first, second) if first == second => write!(f, "forks two {first}s"),
+            Idea::Forks(first, second) => write!(f, "forks {first} and {second}"),
+            Idea::LeadsToWin(kind, square) => {
+                write!(f, "leads to the fall of the {kind} on {square}")
+            }
+            Idea::Threatens(kind, square) => write!(f, "threatens the {kind} on {square}"),
+            Idea::Pins(kind) => write!(f, "pins the {kind}"),
+            Idea::WinsBishopPair => f.write_str("wins the bishop pair"),
+            Idea::GainsSpace => f.write_str("gains space"),
             Idea::Takes(kind) => write!(f, "takes a {kind} for nothing"),
             Idea::Attacks(kind, square) => write!(f, "goes for the {kind} on {square}"),
             Idea::StopsCastling => f.write_str("stops the king from castling"),
@@ -314,6 +399,11 @@ mod tests {
             ("6k1/8/4p3/8/5P2/8/8/4K3 w", "f5 exf5", "is a break that opens lines"),
             ("6k1/8/4p3/8/5P2/8/8/4K3 w", "Ke2", "brings the king into the ending"),
             ("6k1/8/4p3/8/5P2/8/8/4K3 w", "Kf1", ""),
+            ("6k1/8/2n1b3/8/3P4/2P5/8/3RK3 w", "d5 Bg4", "forks bishop and knight"),
+            ("6k1/1p6/8/8/8/8/1B6/1N2K2Q w", "Qe4 Kf8", ""),
+            ("6k1/1p6/8/8/8/8/8/3QK3 w", "Qf3 b6", "threatens the pawn on b7"),
+            ("3qk3/6p1/5n2/8/7P/8/8/2B1K3 w", "Bg5 Kf7", "pins the knight"),
+            ("5bk1/7p/6b1/4N3/8/8/8/2B1KB2 w", "Nxg6 hxg6", "wins the bishop pair"),
         ] {
             let start = position(fen);
             let idea = Idea::all_of(&start, read_moves(start.clone(), line).unwrap().moves());

@@ -25,6 +25,7 @@ mod material;
 mod motifs;
 pub(crate) mod notes;
 pub(crate) mod parallel;
+mod positional;
 pub(crate) mod puzzles;
 mod reason;
 pub(crate) mod report;

@@ -207,9 +207,9 @@ impl Reviewer<'_> {
         Comparison { best, played, loss, depth }: &Comparison,
     ) -> Option<Criticism> {
         let mark = match (played.evaluation, Mark::for_loss(*loss)?) {
-            // To walk into a quick mate is a blunder, or else nothing in a game that was lost anyway.
+            // To walk into a quick mate is a blunder, or in a game that was lost anyway still a mistake.
             (Evaluation::Mate(moves), mark) if (-LONGEST_PLAIN_MATE..0).contains(&moves) => {
-                (mark > Mark::Inaccuracy).then_some(Mark::Blunder)?
+                if mark > Mark::Inaccuracy { Mark::Blunder } else { Mark::Mistake }
             }
             (_, mark) => mark,
         };

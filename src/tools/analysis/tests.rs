@@ -182,6 +182,32 @@ fn the_reason_is_what_the_refutation_does() {
 }
 
 #[test]
+fn a_slow_gain_a_second_move_or_the_wrong_capturer_is_named_before_giving_up() {
+    for (fen, played, best, expected) in [
+        (
+            "r2q1rk1/p1p2ppp/b1pbpn2/3p4/3P4/P1N1PN2/1PP2PPP/R1BQ1RK1 w",
+            ("b4 Bxf1 Qxf1 a5", -800),
+            ("Re1 c5", -100),
+            "loses the exchange to Bxf1",
+        ),
+        (
+            "r1bqk2r/ppppbppp/2n5/3P4/2B1n3/5N2/PP3PPP/RNBQ1RK1 b kq",
+            ("Na5 Bd3 Nd6 Qc2 O-O Bxh7+ Kh8 Nc3 b5", -250),
+            ("Nb8 Qe2 Nd6 Bg5 f6", -30),
+            "allows Bd3, which leads to the fall of the pawn on h7",
+        ),
+        (
+            "2r1r1k1/p1qn1Pb1/1ppn4/3p2P1/3P4/1P3Pp1/PB4BP/2RQR1K1 b",
+            ("Kxf7 hxg3 Rxe1+ Qxe1", 300),
+            ("Nxf7 hxg3 Rxe1+ Qxe1", 600),
+            "takes on f7 with the wrong piece",
+        ),
+    ] {
+        assert_eq!(reason(fen, played, best), expected);
+    }
+}
+
+#[test]
 fn a_piece_that_was_just_taken_is_owed_and_not_lost_again() {
     let taken = |kind, name| Some((kind, Square::from_name(name).unwrap()));
     let fen = "r1bq1rk1/ppp2ppp/3bp3/3pP3/5n2/2PBP3/PP1N1PPP/R2QK2R w KQ";

@@ -1,0 +1,118 @@
+//! Why a move is bad when nothing is plainly won or lost: by the point of the reply or of the better
+//! move, or by what the move itself gives up. Whatever the other line has too explains nothing.
+
+use super::diagnosis::{Case, MOVE_AND_REPLY};
+use super::material::Ledger;
+use super::{Flaw, Idea, Reason};
+use crate::chess::{Color, Move, PieceKind, Position, exchange_value};
+use crate::notation::san;
+
+/// One side's part in one of the two lines.
+struct Plan<'a> {
+    color: Color,
+    /// Before its first move, and the line from there.
+    start: Position,
+    moves: &'a [Move],
+    /// The whole of the other line.
+    other: &'a [Move],
+    /// What it wins in this line, and not in the other.
+    booty: Option<Idea>,
+}
+
+impl Case<'_> {
+    /// The better move simply takes a piece, whatever the move that was played picks up later.
+    pub(super) fn missed_capture(&self) -> Option<Reason> {
+        let (better, played) = (self.best.moves[0], self.played.moves[0]);
+        let victim = self.position.victim(better).filter(|&kind| kind != PieceKind::Pawn)?;
+        let is_free = self.position.see_at_least(better, exchange_value(victim));
+        let is_recapture = self.last_capture.is_some_and(|(_, square)| square == better.to());
+        let is_put_off =
+            self.played.moves.iter().step_by(2).take(2).any(|mv| mv.to() == better.to());
+        (is_free && !is_recapture && !is_put_off && !played.is_capture())
+            .then_some(Reason::MissesIdea { better: self.better()?, idea: Idea::Takes(victim) })
+    }
+
+    /// A first move's point comes before a flaw if it is a telling one, and a second move's only after.
+    pub(super) fn positional_reason(&self) -> Option<Reason> {
+        let flaw = Flaw::of(self.position, &self.played.moves, &self.best.moves);
+        let weakens = flaw.map(|flaw| Reason::Weakens { flaw, reply: self.reply() });
+        let plans = self.plans();
+        match self.point(&plans, 0) {
+            Some((idea, reason)) if idea <= Idea::DrivesAway(PieceKind::King) => Some(reason),
+            first => weakens
+                .or(first.or_else(|| self.point(&plans, MOVE_AND_REPLY)).map(|(_, reason)| reason)),
+        }
+    }
+
+    /// The opponent's after the move, and the mover's own with the better one.
+    fn plans(&self) -> [Plan<'_>; 2] {
+        let (played, best, us) = (&self.played.moves[..], &self.best.moves[..], self.mover());
+        let lost =
+            self.booty(played, !us, [self.played, self.best].map(|line| self.conceded(line)));
+        let missed = self.booty(best, us, [self.best, self.played].map(|line| self.won(line)));
+        [
+            Plan { color: !us, start: self.after(), moves: &played[1..], other: best, booty: lost },
+            Plan {
+                color: us,
+                start: self.position.clone(),
+                moves: best,
+                other: played,
+                booty: missed,
+            },
+        ]
+    }
+
+    /// The capture by which a line's lasting gain is made, if that is a pawn more than the other line's.
+    fn booty(&self, line: &[Move], color: Color, [own, other]: [Ledger; 2]) -> Option<Idea> {
+        let gain = own.lasting_gain()?;
+        let steps: Vec<_> = self.position.along(line).zip(line).take(gain.plies).collect();
+        let is_free =
+            |ply: usize| line.get(ply + 1).is_none_or(|answer| answer.to() != line[ply].to());
+        let is_recapture = |ply: usize| {
+            ply > 0 && line[ply - 1].is_capture() && line[ply - 1].to() == line[ply].to()
+        };
+        let captures = steps.iter().enumerate().filter(|(ply, (position, _))| {
+            position.side_to_move() == color && is_free(*ply) && !is_recapture(*ply)
+        });
+        let (kind, square) = captures
+            .filter_map(|(_, (position, mv))| Some((position.victim(**mv)?, mv.to())))
+            .next_back()?;
+        let is_more = gain.material.centipawns()
+            >= other.lasting_centipawns() + exchange_value(PieceKind::Pawn);
+        is_more.then_some(Idea::LeadsToWin(kind, square))
+    }
+
+    /// The most telling point of the move at this `ply` of either plan.
+    fn point(&self, plans: &[Plan; 2], ply: usize) -> Option<(Idea, Reason)> {
+        let ideas = plans.iter().filter_map(|plan| Some((self.idea_of(plan, ply)?, plan)));
+        let (idea, plan) = ideas.min_by_key(|&(idea, _)| idea)?;
+        let own_moves = plan.start.along(plan.moves).zip(plan.moves).take(ply + 1).step_by(2);
+        let names: Vec<String> =
+            own_moves.filter_map(|(position, &mv)| san(&position, mv)).collect();
+        let moves = names.join(" and then ");
+        match plan.color == self.mover() {
+            true => Some((idea, Reason::MissesIdea { better: moves, idea })),
+            false => Some((idea, Reason::AllowsIdea { reply: moves, idea })),
+        }
+    }
+
+    fn idea_of(&self, plan: &Plan, ply: usize) -> Option<Idea> {
+        let (before, line) = plan.moves.split_at_checked(ply)?;
+        let (first, is_ours) = (line.first()?, plan.color == self.mover());
+        let is_recapture = match before.last() {
+            Some(last) => last.is_capture(),
+            None if is_ours => self.last_capture.is_some_and(|(_, square)| square == first.to()),
+            None => self.played.moves[0].is_capture(),
+        };
+        // Neither a recapture nor the enemy's castling is the point of a line.
+        let is_point = |idea: &Idea| match idea {
+            Idea::Takes(_) => !is_recapture,
+            Idea::Castles | Idea::ActivatesKing => is_ours && ply == 0,
+            _ => true,
+        };
+        let mut ideas =
+            Idea::all_of(&plan.start.after_line(before), line).into_iter().filter(is_point);
+        let own = ideas.find(|idea| !idea.comes_in(self.position, plan.other, plan.color));
+        own.into_iter().chain(plan.booty.filter(|_| ply == 0)).min()
+    }
+}
