@@ -172,7 +172,7 @@ fn is_closed_output(error: &anyhow::Error) -> bool {
         error.kind() == io::ErrorKind::BrokenPipe && error.raw_os_error().is_some()
     };
     #[cfg(feature = "tools")]
-    if tools::files::has_abandoned_draft() {
+    if tools::files::has_abandoned_file() {
         return false;
     }
     error.downcast_ref().is_some_and(is_closed)

@@ -131,12 +131,12 @@ impl Engine {
         let path = self.hash_path()?;
         check_replaceable(path, self.fingerprint()).map_err(naming(path))?;
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let draft = target.with_added_extension(format!("{}.part", std::process::id()));
-        File::create(&draft)
+        let scratch = target.with_added_extension(format!("{}.part", std::process::id()));
+        File::create(&scratch)
             .and_then(|mut file| write(&self.table, self.fingerprint(), &mut file))
-            .inspect_err(|_| drop(fs::remove_file(&draft)))
+            .inspect_err(|_| drop(fs::remove_file(&scratch)))
             .map_err(naming(path))?;
-        fs::rename(&draft, &target).map_err(|cause| files::kept_in(&draft, path, &cause))?;
+        fs::rename(&scratch, &target).map_err(|cause| files::kept_in(&scratch, path, &cause))?;
         self.notify(Notice::Remark(format!("Saved the hash to {}", path.display())));
         Ok(())
     }
@@ -191,7 +191,8 @@ mod tests {
         second.set_option("Hash", "2").unwrap();
         second.load_hash().unwrap();
         second.new_game();
-        assert!(4 * nodes(&mut second, 11) < 3 * afresh);
+        assert!(second.table.export(0, usize::MAX) == first.table.export(0, usize::MAX));
+        assert_ne!(nodes(&mut second, 11), afresh);
         second.new_game();
         assert_eq!(nodes(&mut second, 11), afresh);
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);

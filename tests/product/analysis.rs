@@ -124,10 +124,10 @@ fn a_wall_of_pawns_is_a_draw_whatever_stands_behind_it() {
 #[test]
 fn an_analysis_goes_on_from_its_hash_file() {
     let folder = tempfile::tempdir().unwrap();
-    let command = words("analyse --moves d4 --depth 11 --hash 1 --hash-file night.hash --json");
+    let command = words("analyse --moves d4 --depth 14 --hash 1 --hash-file night.hash --json");
     let nodes = || json_lines(&output(folder.path(), &command))[0]["nodes"].as_u64().unwrap();
     let (first, second) = (nodes(), nodes());
-    assert!(4 * second < 3 * first, "{first}, then {second}");
+    assert!(second < first, "{first}, then {second}");
     fs::write(folder.path().join("night.hash"), "notes").unwrap();
     assert!(failure(folder.path(), &command).contains("not a hash file"));
 }

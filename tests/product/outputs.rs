@@ -1,4 +1,4 @@
-//! No way of naming an output, or of ending a command, destroys a file or leaves a draft.
+//! No way of naming an output, or of ending a command, destroys a file or leaves a partial one.
 
 use std::fs;
 use std::path::Path;
@@ -121,7 +121,7 @@ mod in_a_shell {
     }
 
     #[test]
-    fn an_interruption_leaves_no_draft() {
+    fn an_interruption_leaves_no_partial_file() {
         let folder = tempfile::tempdir().unwrap();
         let here = folder.path();
         fs::write(here.join("g.pgn"), GAME).unwrap();

@@ -254,7 +254,7 @@ fn the_commands_for_people_answer() {
 fn random_bytes_do_not_end_the_engine() {
     use rand::{RngExt, SeedableRng};
     let mut random = rand::rngs::Xoshiro256PlusPlus::seed_from_u64(1);
-    let mut input: Vec<u8> = (0..50_000).map(|_| random.random()).collect();
+    let mut input: Vec<u8> = (0..50_000).map(|_| random.random::<u8>()).collect();
     input.extend(b"\nisready\n");
     assert!(piped(input).ends_with("\nreadyok\n"));
 }

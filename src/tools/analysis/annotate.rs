@@ -12,7 +12,6 @@ impl Review {
     /// replaced, and nothing else is touched. [`without_notes`] takes it all out again.
     pub fn annotated(&self) -> PgnGame {
         let mut game = without_notes(&self.game);
-        self.add_tags(&mut game);
         let last_in_book =
             self.plies.iter().rposition(|step| step.as_ref().is_some_and(|step| step.is_book));
         for (ply, (id, step)) in self.game.tree.main_line().zip(&self.plies).enumerate() {
@@ -21,10 +20,14 @@ impl Review {
             step.iter().for_each(|step| annotate(&mut game.tree, id, step, opening.as_deref()));
         }
         self.variations.iter().for_each(|(id, step)| annotate(&mut game.tree, *id, step, None));
+        self.add_tags(&mut game);
         game
     }
 
+    /// Their note goes behind the first move. Some programs set a comment in front of that apart, and
+    /// others then take it for a game.
     fn add_tags(&self, game: &mut PgnGame) {
+        let Some(first) = game.tree.main_line().next() else { return };
         let [white, black] = Color::ALL.map(|color| Some(format!("{:.1}", self.accuracy(color)?)));
         let mut added = Vec::new();
         for (name, value) in [
@@ -39,9 +42,10 @@ impl Review {
                 added.push(format!("{name}:{}", tag_checksum(&value)));
             }
         }
+        // Each is a word of its own, since some programs cannot wrap a long one.
         if !added.is_empty() {
-            let note = Note::default().with("tags", Some(added.join(",")));
-            game.tree[NodeId::ROOT].comments.push(note.to_string());
+            let note = added.iter().fold(Note::default(), |note, tag| note.with("tag", Some(tag)));
+            game.tree[first].comments.push(note.to_string());
         }
     }
 }

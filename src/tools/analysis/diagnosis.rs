@@ -343,7 +343,10 @@ impl Case<'_> {
     fn plan_reason(&self) -> Option<Reason> {
         let (us, them) = (self.mover(), !self.mover());
         let runner = |line: &Line, other: &Line, color| {
-            self.passed_pawn(line, color).filter(|_| self.passed_pawn(other, color).is_none())
+            let goes_further = |&(_, promotes): &(File, bool)| {
+                self.passed_pawn(other, color).is_none_or(|(_, also)| promotes && !also)
+            };
+            self.passed_pawn(line, color).filter(goes_further)
         };
         let attacks = |line: &Line, other: &Line, color| {
             self.is_attack(line, color) && !self.is_attack(other, color)

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::idea::mobility;
 use super::material::lead;
 use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen};
 use crate::chess::{Bitboard, File, Move, Position, Rank, Square, attacks, exchange_value};
@@ -24,6 +25,10 @@ pub enum Flaw {
     ForfeitsCastling,
     /// A pawn in front of the castled king moves, while the enemy has a queen.
     LoosensKing,
+    /// No pawn can guard this square any more, and an enemy piece goes there.
+    LeavesHole(Square),
+    /// It is a quiet move where castling was best.
+    DelaysCastling,
     /// In the opening, it brings out no new piece, though several are still at home.
     DelaysDevelopment,
     /// A piece of this kind retreats to where it has far fewer moves.
@@ -40,7 +45,11 @@ impl Flaw {
             return Some(Flaw::TakesWithWrongPiece(played[0].to()));
         }
         let (own, betters) = (Flaw::all_of(position, played), Flaw::all_of(position, best));
-        let is_true = |flaw: &Flaw| *flaw != Flaw::DelaysDevelopment || develops(position, best[0]);
+        let is_true = |flaw: &Flaw| match flaw {
+            Flaw::DelaysDevelopment => develops(position, best[0]),
+            Flaw::DelaysCastling => best[0].is_castling(),
+            _ => true,
+        };
         own.into_iter().filter(is_true).find(|flaw| !betters.contains(flaw))
     }
 
@@ -70,6 +79,8 @@ impl Flaw {
                 && board.pieces(!us, Queen).any())
             .then_some(Flaw::ForfeitsCastling),
             loosens_king(position, mv).then_some(Flaw::LoosensKing),
+            hole(position, line).map(Flaw::LeavesHole),
+            is_idle.then_some(Flaw::DelaysCastling),
             (is_idle && at_home.has_several() && position.fullmove_number() <= LAST_OPENING_MOVE)
                 .then_some(Flaw::DelaysDevelopment),
             retreats(position, mv).then_some(Flaw::Retreats(kind)),
@@ -96,6 +107,18 @@ fn was_guarded(position: &Position, mv: Move, reply: Move) -> bool {
         && passed.is_some_and(|passed| passed.is_legal(reply) && !passed.see_at_least(reply, 0))
 }
 
+fn hole(position: &Position, line: &[Move]) -> Option<Square> {
+    let us = position.side_to_move();
+    let guardable = |position: &Position| position.board().pieces(us, Pawn).beside().ahead(us);
+    let holes = guardable(position) & !guardable(&position.after(line[0]));
+    let mut their_moves = position.along(line).zip(line).skip(1).step_by(2).take(4);
+    let settles = |(now, mv): &(Position, &Move)| {
+        let is_minor = matches!(now.mover(**mv).kind, Knight | Bishop);
+        is_minor && !mv.is_capture() && holes.contains(mv.to())
+    };
+    their_moves.find(settles).map(|(_, mv)| mv.to())
+}
+
 fn loosens_king(position: &Position, mv: Move) -> bool {
     let (board, us) = (position.board(), position.side_to_move());
     let (king, is_double_step) = (board.king(us), mv.skipped_square().is_some());
@@ -113,16 +136,12 @@ fn loosens_king(position: &Position, mv: Move) -> bool {
 
 fn retreats(position: &Position, mv: Move) -> bool {
     let (piece, after) = (position.mover(mv), position.after(mv));
-    let reach = |position: &Position, square| {
-        let board = position.board();
-        (attacks::of(piece, square, board.occupied()) & !board.by_color(piece.color)).count()
-    };
     let goes_back =
         mv.to().rank().relative_to(piece.color) < mv.from().rank().relative_to(piece.color);
     goes_back
         && piece.kind != King
         && !mv.is_capture()
-        && 2 * reach(&after, mv.to()) <= reach(position, mv.from())
+        && 2 * mobility(&after, piece, mv.to()) <= mobility(position, piece, mv.from())
 }
 
 /// What follows the move in a sentence.
@@ -133,6 +152,8 @@ impl fmt::Display for Flaw {
                 write!(f, "takes on {square} with the wrong piece")
             }
             Flaw::GivesUpSquare(square) => write!(f, "gives up the guard of {square}"),
+            Flaw::LeavesHole(square) => write!(f, "leaves a hole on {square}"),
+            Flaw::DelaysCastling => f.write_str("puts off castling"),
             Flaw::TradesWhenBehind => f.write_str("trades pieces while behind in material"),
             Flaw::GivesUpBishopPair => f.write_str("gives up the bishop pair"),
             Flaw::ForfeitsCastling => f.write_str("gives up the right to castle"),

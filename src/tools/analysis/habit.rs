@@ -88,7 +88,10 @@ impl Habit {
                 Flaw::TakesWithWrongPiece(_) | Flaw::TradesWhenBehind | Flaw::GivesUpBishopPair => {
                     Habit::Trades
                 }
-                Flaw::ForfeitsCastling | Flaw::DelaysDevelopment => Habit::Development,
+                Flaw::ForfeitsCastling | Flaw::DelaysCastling | Flaw::DelaysDevelopment => {
+                    Habit::Development
+                }
+                Flaw::LeavesHole(_) => Habit::PawnStructure,
                 Flaw::LoosensKing => Habit::KingSafety,
             },
             Reason::Worsens { .. } => Habit::Positional,
@@ -115,6 +118,8 @@ impl Habit {
             Idea::Castles => Habit::Development,
             Idea::KnightInvades(_)
             | Idea::RookInvades
+            | Idea::Stops(..)
+            | Idea::Activates(_)
             | Idea::ActivatesKing
             | Idea::TakesOpenFile(_) => Habit::Passivity,
         }

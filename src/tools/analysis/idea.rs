@@ -5,7 +5,9 @@ use std::fmt;
 use super::material::lead;
 use super::motifs::pin_on;
 use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
-use crate::chess::{Bitboard, Color, File, Move, Position, Rank, Square, attacks, exchange_value};
+use crate::chess::{
+    Bitboard, Color, File, Move, Piece, Position, Rank, Square, attacks, exchange_value,
+};
 
 /// The point of a move. The more telling kinds come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,6 +39,8 @@ pub enum Idea {
     AdvancesPassedPawn(File),
     /// It threatens to win a piece of this kind, which moves away.
     DrivesAway(PieceKind),
+    /// It keeps a piece of this kind from going to this square, as it does in the other line.
+    Stops(PieceKind, Square),
     /// It makes ready to win a piece of this kind on this square.
     Threatens(PieceKind, Square),
     /// It pins a piece of this kind to the king or the queen.
@@ -53,6 +57,8 @@ pub enum Idea {
     TakesOpenFile(File),
     /// A pawn advances to attack a pawn, and lines are opened.
     PawnBreak,
+    /// A piece of this kind goes to where it has far more moves.
+    Activates(PieceKind),
     /// With many pieces on the board, a pawn goes into the enemy's half and stays there.
     GainsSpace,
 }
@@ -73,6 +79,12 @@ fn mates_in(moves: u32, position: &Position) -> bool {
         if replies.is_empty() { child.in_check() } else { replies.iter().all(loses) }
     };
     position.legal_move_list().into_iter().any(|mv| is_helpless(position.after(mv)))
+}
+
+/// How many squares a piece could go to from there.
+pub(super) fn mobility(position: &Position, piece: Piece, square: Square) -> usize {
+    let board = position.board();
+    (attacks::of(piece, square, board.occupied()) & !board.by_color(piece.color)).count()
 }
 
 impl Idea {
@@ -107,6 +119,7 @@ impl Idea {
             outset.activates_king().then_some(Idea::ActivatesKing),
             outset.takes_open_file().then_some(Idea::TakesOpenFile(first.to().file())),
             outset.is_pawn_break(line).then_some(Idea::PawnBreak),
+            outset.activates().then_some(Idea::Activates(kind)),
             (kind == Pawn && has_run && outset.gains_space()).then_some(Idea::GainsSpace),
         ]
         .into_iter()
@@ -205,6 +218,19 @@ impl Outset<'_> {
             && has_pair(self.start, !self.us())
             && !has_pair(&end, !self.us())
             && has_pair(&end, self.us())
+    }
+
+    fn activates(&self) -> bool {
+        let (piece, after) = (self.start.mover(self.first), self.start.after(self.first));
+        let [before, now] = [
+            mobility(self.start, piece, self.first.from()),
+            mobility(&after, piece, self.first.to()),
+        ];
+        let is_quiet = !self.first.is_capture() && !self.start.in_check();
+        is_quiet
+            && ![Pawn, King].contains(&piece.kind)
+            && 2 * now >= 3 * before + 3
+            && self.survives()
     }
 
     fn gains_space(&self) -> bool {
@@ -351,10 +377,14 @@ impl fmt::Display for Idea {
             Idea::AttacksPinned(kind, square) => write!(f, "attacks the pinned {kind} on {square}"),
             Idea::Forks(first, second) if first == second => write!(f, "forks two {first}s"),
             Idea::Forks(first, second) => write!(f, "forks {first} and {second}"),
+            Idea::LeadsToWin(Pawn, square) => write!(f, "leads to the fall of {square}"),
             Idea::LeadsToWin(kind, square) => {
                 write!(f, "leads to the fall of the {kind} on {square}")
             }
             Idea::Threatens(kind, square) => write!(f, "threatens the {kind} on {square}"),
+            Idea::Stops(Pawn, square) => write!(f, "stops {square}"),
+            Idea::Stops(kind, square) => write!(f, "keeps the {kind} out of {square}"),
+            Idea::Activates(kind) => write!(f, "brings the {kind} into play"),
             Idea::Pins(kind) => write!(f, "pins the {kind}"),
             Idea::WinsBishopPair => f.write_str("wins the bishop pair"),
             Idea::GainsSpace => f.write_str("gains space"),
@@ -400,7 +430,7 @@ mod tests {
             ("6k1/8/4p3/8/5P2/8/8/4K3 w", "Ke2", "brings the king into the ending"),
             ("6k1/8/4p3/8/5P2/8/8/4K3 w", "Kf1", ""),
             ("6k1/8/2n1b3/8/3P4/2P5/8/3RK3 w", "d5 Bg4", "forks bishop and knight"),
-            ("6k1/1p6/8/8/8/8/1B6/1N2K2Q w", "Qe4 Kf8", ""),
+            ("6k1/8/8/8/8/2P5/1B6/R3K3 w", "Ba3 Kf7", "brings the bishop into play"),
             ("6k1/1p6/8/8/8/8/8/3QK3 w", "Qf3 b6", "threatens the pawn on b7"),
             ("3qk3/6p1/5n2/8/7P/8/8/2B1K3 w", "Bg5 Kf7", "pins the knight"),
             ("5bk1/7p/6b1/4N3/8/8/8/2B1KB2 w", "Nxg6 hxg6", "wins the bishop pair"),

@@ -206,8 +206,8 @@ pub fn erase(node: &mut Node, tags: &mut Tags) {
             if let Some(index) = node.glyphs.iter().position(|&glyph| Some(glyph) == note.glyph()) {
                 node.glyphs.remove(index);
             }
-            let added = note.get("tags").into_iter().flat_map(|list| list.split(','));
-            for (name, sum) in added.filter_map(|entry| entry.split_once(':')) {
+            let added = note.0.iter().filter(|(key, _)| key == "tag");
+            for (name, sum) in added.filter_map(|(_, entry)| entry.split_once(':')) {
                 if tags.get(name).is_some_and(|value| tag_checksum(value) == sum) {
                     tags.remove(name);
                 }

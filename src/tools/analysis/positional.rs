@@ -4,7 +4,7 @@
 use super::diagnosis::{Case, MOVE_AND_REPLY};
 use super::material::Ledger;
 use super::{Flaw, Idea, Reason};
-use crate::chess::{Color, Move, PieceKind, Position, exchange_value};
+use crate::chess::{Color, Move, Piece, PieceKind, Position, attacks, exchange_value};
 use crate::notation::san;
 
 /// One side's part in one of the two lines.
@@ -79,7 +79,14 @@ impl Case<'_> {
             .next_back()?;
         let is_more = gain.material.centipawns()
             >= other.lasting_centipawns() + exchange_value(PieceKind::Pawn);
-        is_more.then_some(Idea::LeadsToWin(kind, square))
+        // A piece that has yet to go there would mean nothing to somebody who looks at the board.
+        let is_there = self.after().piece_at(square) == Some(Piece::new(!color, kind));
+        let idea = if line[0].to() == square && color == self.mover() {
+            Idea::Takes(kind)
+        } else {
+            Idea::LeadsToWin(kind, square)
+        };
+        (is_more && is_there).then_some(idea)
     }
 
     /// The most telling point of the move at this `ply` of either plan.
@@ -107,12 +114,36 @@ impl Case<'_> {
         // Neither a recapture nor the enemy's castling is the point of a line.
         let is_point = |idea: &Idea| match idea {
             Idea::Takes(_) => !is_recapture,
+            Idea::Threatens(kind, _) => !is_recapture && (ply == 0 || *kind != PieceKind::Pawn),
+            Idea::GainsSpace => ply == 0,
             Idea::Castles | Idea::ActivatesKing => is_ours && ply == 0,
             _ => true,
         };
         let mut ideas =
             Idea::all_of(&plan.start.after_line(before), line).into_iter().filter(is_point);
         let own = ideas.find(|idea| !idea.comes_in(self.position, plan.other, plan.color));
-        own.into_iter().chain(plan.booty.filter(|_| ply == 0)).min()
+        let of_line =
+            [plan.booty, self.prevention(plan)].into_iter().flatten().filter(|_| ply == 0);
+        own.into_iter().chain(of_line).min()
+    }
+
+    /// The plan's first move takes away the quiet move with which the other side begins in the other line.
+    fn prevention(&self, plan: &Plan) -> Option<Idea> {
+        let (&first, &rival) =
+            plan.moves.first().zip(plan.other.get(usize::from(plan.color == self.mover())))?;
+        let (after, is_good) = (plan.start.after(first), |now: &Position| {
+            now.is_legal(rival) && now.see_at_least(rival, 0)
+        });
+        let is_quiet = !first.is_capture()
+            && !rival.is_capture()
+            && !plan.start.in_check()
+            && !after.in_check();
+        let passed = is_quiet.then(|| plan.start.after_null_move()).filter(is_good)?;
+        let kind = passed.mover(rival).kind;
+        let is_clamp = [kind, plan.start.mover(first).kind] == [PieceKind::Pawn; 2]
+            && attacks::pawn(plan.color, first.to()).contains(rival.to());
+        let comes_anyway = plan.moves.iter().take(7).any(|&mv| mv == rival);
+        ((is_clamp || !is_good(&after)) && !comes_anyway && !rival.is_castling())
+            .then_some(Idea::Stops(kind, rival.to()))
     }
 }

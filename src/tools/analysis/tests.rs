@@ -194,13 +194,25 @@ fn a_slow_gain_a_second_move_or_the_wrong_capturer_is_named_before_giving_up() {
             "r1bqk2r/ppppbppp/2n5/3P4/2B1n3/5N2/PP3PPP/RNBQ1RK1 b kq",
             ("Na5 Bd3 Nd6 Qc2 O-O Bxh7+ Kh8 Nc3 b5", -250),
             ("Nb8 Qe2 Nd6 Bg5 f6", -30),
-            "allows Bd3, which leads to the fall of the pawn on h7",
+            "allows Bd3, which leads to the fall of h7",
         ),
         (
             "2r1r1k1/p1qn1Pb1/1ppn4/3p2P1/3P4/1P3Pp1/PB4BP/2RQR1K1 b",
             ("Kxf7 hxg3 Rxe1+ Qxe1", 300),
             ("Nxf7 hxg3 Rxe1+ Qxe1", 600),
             "takes on f7 with the wrong piece",
+        ),
+        (
+            "rnbqk2r/4npb1/p1p1p2p/1p1pP1pP/3P2P1/2PB1N2/PP3P2/RNBQ1RK1 w kq",
+            ("Qc2 c5 Be3 O-O Nbd2 Nec6", 0),
+            ("b4 a5 a3 Nd7 Nbd2", 180),
+            "allows c5, which stops b4",
+        ),
+        (
+            "r1bqkbnr/pppp1ppp/8/8/3QP3/8/PPP2PPP/RNB1KB1R b KQkq",
+            ("c5 Qe5+ Qe7 Qxe7+ Bxe7 Nc3 d6 Nd5 Kd8", -250),
+            ("Qf6 Be3 Qxd4 Bxd4 b6", -100),
+            "leaves a hole on d5",
         ),
     ] {
         assert_eq!(reason(fen, played, best), expected);

@@ -39,7 +39,7 @@ pub fn flag() -> io::Result<Arc<AtomicBool>> {
 /// From now on an interruption removes the unfinished outputs, and ends the program.
 pub fn exit_cleanly() -> io::Result<()> {
     on_interrupt(|| {
-        let _no_more_drafts = files::discard_drafts();
+        let _no_more_files = files::discard_partial_files();
         std::process::exit(STATUS)
     })
 }

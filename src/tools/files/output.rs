@@ -11,13 +11,13 @@ use tempfile::{NamedTempFile, PersistError};
 use super::identity::{destination, folder_of, is_standard_output};
 use super::{kept_in, naming};
 
-/// The drafts being written, and the locks held.
+/// The partial files being written, and the locks held.
 static SCRATCH_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
 
 /// Whether the writing of some file was begun and not finished.
-pub fn has_abandoned_draft() -> bool {
+pub fn has_abandoned_file() -> bool {
     UNFINISHED.load(Relaxed) > 0
 }
 
@@ -25,9 +25,9 @@ fn scratch_files() -> MutexGuard<'static, Vec<PathBuf>> {
     SCRATCH_FILES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// For a program that is about to exit. No draft can be begun while the result is held.
+/// For a program that is about to exit. No file can be begun while the result is held.
 #[must_use]
-pub fn discard_drafts() -> impl Sized {
+pub fn discard_partial_files() -> impl Sized {
     let files = scratch_files();
     files.iter().for_each(|path| drop(fs::remove_file(path)));
     files
@@ -44,10 +44,10 @@ impl Drop for Listed {
 
 fn begin_scratch(folder: &Path) -> io::Result<(NamedTempFile, Listed)> {
     let mut files = scratch_files();
-    let draft = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-    files.push(draft.path().to_owned());
-    let listed = Listed(draft.path().to_owned());
-    Ok((draft, listed))
+    let scratch = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+    files.push(scratch.path().to_owned());
+    let listed = Listed(scratch.path().to_owned());
+    Ok((scratch, listed))
 }
 
 /// An output that is written under another name and then renamed, so a failure leaves the old file
@@ -92,8 +92,7 @@ impl AtomicFile {
             if let Ok(old) = fs::metadata(&self.path) {
                 scratch.as_file().set_permissions(old.permissions()).map_err(naming(&self.path))?;
             }
-            scratch
-                .persist(destination(&self.path))
+            put_in_place(scratch, &destination(&self.path))
                 .map_err(|failure| rescue(failure, &self.path))?;
         }
         UNFINISHED.fetch_sub(1, Relaxed);
@@ -101,15 +100,31 @@ impl AtomicFile {
     }
 }
 
-/// Keeps a draft that could not be put in place, under a name that shows what it is if that is free.
+/// Windows refuses while another program has the target open, which a virus scanner or a viewer does
+/// only for a moment.
+fn put_in_place(mut file: NamedTempFile, target: &Path) -> Result<File, PersistError> {
+    const RETRIES: u32 = 100;
+    for _ in (0..RETRIES).filter(|_| cfg!(windows)) {
+        match file.persist(target) {
+            Err(failure) if failure.error.kind() == io::ErrorKind::PermissionDenied => {
+                file = failure.file
+            }
+            other => return other,
+        }
+        std::thread::sleep(std::time::Duration::from_millis(20));
+    }
+    file.persist(target)
+}
+
+/// Keeps a finished file that could not be put in place, under a name that shows what it is if that is free.
 fn rescue(PersistError { error, file }: PersistError, path: &Path) -> io::Error {
     let beside = destination(path).with_added_extension("new");
     let kept = match file.persist_noclobber(&beside) {
         Ok(_) => Ok(beside),
-        Err(failure) => failure.file.keep().map(|(_, draft)| draft),
+        Err(failure) => failure.file.keep().map(|(_, scratch)| scratch),
     };
     match kept {
-        Ok(draft) => kept_in(&draft, path, &error),
+        Ok(scratch) => kept_in(&scratch, path, &error),
         Err(_) => naming(path)(error),
     }
 }
@@ -130,9 +145,9 @@ pub fn replace<E: From<io::Error>>(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> Result<(), E>,
 ) -> Result<(), E> {
-    let mut draft = AtomicFile::begin(path)?;
-    write(&mut draft)?;
-    Ok(draft.finish()?)
+    let mut scratch = AtomicFile::begin(path)?;
+    write(&mut scratch)?;
+    Ok(scratch.finish()?)
 }
 
 /// Windows locks a file only through a handle that may read or write it, and appending is neither.

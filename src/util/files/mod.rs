@@ -25,11 +25,11 @@ pub fn invalid(path: &Path, cause: impl Into<Box<dyn Error + Send + Sync>>) -> i
     naming(path)(io::Error::new(io::ErrorKind::InvalidData, cause))
 }
 
-/// The error for a finished `draft` that cannot take the place of `path`, as on Windows while another
+/// The error for a finished `scratch` that cannot take the place of `path`, as on Windows while another
 /// program has that open.
-pub fn kept_in(draft: &Path, path: &Path, cause: &io::Error) -> io::Error {
+pub fn kept_in(scratch: &Path, path: &Path, cause: &io::Error) -> io::Error {
     let message =
-        format!("it cannot be replaced ({cause}), so the result is in {}", draft.display());
+        format!("it cannot be replaced ({cause}), so the result is in {}", scratch.display());
     naming(path)(io::Error::new(cause.kind(), message))
 }
 

@@ -71,7 +71,7 @@ impl Intake<'_> {
         let id = names::unused(&self.library.folder, &self.next.stem(game));
         // Waiting for the disk after each of thousands of games would take minutes. They replace
         // nothing, their source remains, and a file that a crash has cut short is known as such.
-        self.library.draft(&id, text)?.finish_hastily()?;
+        self.library.begin_writing(&id, text)?.finish_hastily()?;
         self.library.refresh(&id);
         self.known.entry(Identity::of(game)).or_default().push((id.clone(), game.result));
         self.next.place += 1;

@@ -202,18 +202,18 @@ impl Library {
 
     /// The text is on the disk before it replaces anything. The caller has the lock.
     fn write(&self, id: &str, text: &str) -> io::Result<()> {
-        self.draft(id, text)?.finish()?;
+        self.begin_writing(id, text)?.finish()?;
         self.refresh(id);
         Ok(())
     }
 
-    fn draft(&self, id: &str, text: &str) -> io::Result<AtomicFile> {
+    fn begin_writing(&self, id: &str, text: &str) -> io::Result<AtomicFile> {
         let path = self.folder.join(id);
         if fs::metadata(&path).is_ok_and(|file| file.permissions().readonly()) {
             return Err(naming(&path)(io::Error::other("the file is read-only")));
         }
-        let mut draft = AtomicFile::begin(&path)?;
-        draft.write_all(text.as_bytes()).map(|()| draft)
+        let mut scratch = AtomicFile::begin(&path)?;
+        scratch.write_all(text.as_bytes()).map(|()| scratch)
     }
 
     /// Moves games to the deleted ones, and returns their ids there.
