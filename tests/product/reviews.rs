@@ -231,12 +231,11 @@ fn a_reason_is_judged_against_the_better_line() {
         ("3r2k1/1q1p1p1p/4p1p1/2PpB3/1Pb5/8/3Q1PPP/4R1K1 b - - 5 28", "Rf8", " mate ", true),
         ("Q3kb1r/3q1pp1/pp1Pp2p/8/5B2/3B4/PP4PP/R5K1 b k - 0 23", "Qc8", "?! ", false),
     ];
-    let games = cases.map(|(fen, mv, ..)| format!("[FEN \"{fen}\"]\n{mv} *\n\n"));
-    fs::write(folder.path().join("in.pgn"), games.concat()).unwrap();
-    let reviews = json_lines(&output(folder.path(), &words("review in.pgn --json")));
-    for ((_, mv, words, is_said), review) in cases.into_iter().zip(reviews) {
+    for (fen, mv, phrase, is_said) in cases {
+        fs::write(folder.path().join("in.pgn"), format!("[FEN \"{fen}\"]\n{mv} *\n")).unwrap();
+        let reviews = json_lines(&output(folder.path(), &words("review in.pgn --json")));
         let [mark, reason] =
-            ["mark", "reason"].map(|key| review["moves"][0][key].as_str().unwrap_or(""));
-        assert_eq!(format!("{mark} {reason} ").contains(words), is_said, "{mv}{mark} {reason}");
+            ["mark", "reason"].map(|key| reviews[0]["moves"][0][key].as_str().unwrap_or(""));
+        assert_eq!(format!("{mark} {reason} ").contains(phrase), is_said, "{mv}{mark} {reason}");
     }
 }
