@@ -10,6 +10,7 @@ use bytemuck::Zeroable;
 use super::history::{PieceTo, with_gravity};
 use super::parameters::Parameters;
 use crate::chess::{Position, Structure};
+use crate::util::cpu;
 
 /// For each thread, since each thread writes as much as one alone would.
 const SLOTS: usize = 1 << 14;
@@ -61,6 +62,13 @@ impl CorrectionHistory {
     #[inline(always)]
     fn slot(&self, position: &Position, group: usize) -> usize {
         usize::from(position.structure().group(group) & self.slot_mask)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, position: &Position) {
+        for (group, table) in self.by_structure.iter().enumerate() {
+            cpu::prefetch(&table[self.slot(position, group)]);
+        }
     }
 
     #[inline(always)]

@@ -95,7 +95,9 @@ impl Context {
 
 const PAWN_SLOTS: usize = 256;
 
+/// The alignment keeps each piece's 64 scores within one pair of cache lines.
 #[derive(Zeroable)]
+#[repr(C, align(128))]
 pub struct History {
     /// Butterfly history: by situation, origin and target, so that one piece's moves lie together in memory.
     quiet: [[[MoveScore; 64]; 64]; 8],

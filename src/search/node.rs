@@ -294,6 +294,7 @@ impl<'a> Searcher<'a> {
     fn make_move(&mut self, position: &Position, ply: Ply, slots: MoveSlots, child: &mut Position) {
         self.evaluator.follow(ply, position, Some(slots.mv));
         position.make_on_copy(slots.mv, child);
+        self.correction.prefetch(child);
         self.stack.descend(ply, Some(slots), child);
     }
 

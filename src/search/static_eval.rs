@@ -104,6 +104,9 @@ impl Searcher<'_> {
         if !K::PV && node.depth.plies() >= self.parameters.null_move_min_depth() {
             self.prefetch(position, None);
         }
+        if let Some(mv) = entry.and_then(|entry| entry.best_move) {
+            self.prefetch(position, Some(mv));
+        }
         let evals =
             if in_check { Evals::default() } else { self.evaluate(position, ply, entry.as_ref()) };
         let threats = Threats::against(position, position.side_to_move());

@@ -149,11 +149,12 @@ impl Accumulators {
 #[simd]
 fn evaluate<S: Simd>(simd: S, line: &mut Accumulators, position: &Position, ply: Ply) -> Score {
     let (board, architecture) = (position.board(), line.network.architecture);
+    // The sums wait for memory and the attacks do not, so in this order the two overlap.
+    line.catch_up(simd, board, ply, Color::White);
+    line.catch_up(simd, board, ply, Color::Black);
     if architecture.has_attacks {
         line.attacks.fill(simd, board);
     }
-    line.catch_up(simd, board, ply, Color::White);
-    line.catch_up(simd, board, ply, Color::Black);
     let output = architecture.output_for(board.occupied().count());
     line.network.score(output, line.weigh(simd, ply, position.side_to_move(), output))
 }

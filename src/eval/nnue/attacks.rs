@@ -4,7 +4,8 @@
 //!
 //! Only a handful are set at once, so they are found afresh for each evaluation.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+use fearless_simd::{u16x8, u64x8};
 
 use super::attack_maps::{AttackMap, attack_maps};
 use crate::chess::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
@@ -30,6 +31,22 @@ const PASSED_PAWN: usize = KING_PRESSURE + 3;
 pub const ATTACK_INPUTS: usize = (PASSED_PAWN + 4) * SET;
 
 const CAPACITY: usize = (2 * MAX_PIECES_PER_SIDE * (THREATS + 1)).next_power_of_two();
+/// The threats to one piece are written as one vector.
+const LANES: usize = 8;
+
+/// For each combination of threats, how far the input of each lies from the first threat's.
+static THREAT_OFFSETS: [[u16; LANES]; 1 << THREATS] = {
+    let (mut offsets, mut combination) = ([[0; LANES]; 1 << THREATS], 0);
+    while combination < offsets.len() {
+        let (mut rest, mut lane) = (combination, 0);
+        while rest != 0 {
+            offsets[combination][lane] = (rest.trailing_zeros() as usize * SET) as u16;
+            (rest, lane) = (rest & (rest - 1), lane + 1);
+        }
+        combination += 1;
+    }
+    offsets
+};
 
 #[inline(always)]
 pub(super) fn zone(square: Square) -> usize {
@@ -44,19 +61,19 @@ fn input(set: usize, case: usize, is_black: bool, square: Square) -> usize {
 
 /// The attack inputs of a position, as plain numbers for a `Viewpoint` to turn into its own.
 pub struct AttackList {
-    inputs: [u16; CAPACITY],
+    inputs: [u16; CAPACITY + LANES],
     length: usize,
 }
 
 /// Which inputs are set is hard to predict, so each is written and then kept or not, with no branch.
 struct Writer<'a> {
-    inputs: &'a mut [u16; CAPACITY],
+    inputs: &'a mut [u16; CAPACITY + LANES],
     length: usize,
 }
 
 impl AttackList {
     pub fn new() -> AttackList {
-        AttackList { inputs: [0; CAPACITY], length: 0 }
+        AttackList { inputs: [0; _], length: 0 }
     }
 
     #[inline(always)]
@@ -70,7 +87,7 @@ impl AttackList {
         let mut writer = Writer { inputs: &mut self.inputs, length: 0 };
         let by_white = safe_pawn_steps(board, Color::White, white, black);
         let by_black = safe_pawn_steps(board, Color::Black, black, white);
-        writer.add_threats(board, [white, black], [by_white, by_black]);
+        writer.add_threats(simd, board, [white, black], [by_white, by_black]);
         writer.add_king_danger(board, Color::White, [white, black], by_black);
         writer.add_king_danger(board, Color::Black, [black, white], by_white);
         writer.add_passed_pawns(board, [white, black]);
@@ -95,18 +112,22 @@ impl Writer<'_> {
     }
 
     #[inline(always)]
-    fn add_threats(
+    fn add_threats<S: Simd>(
         &mut self,
+        simd: S,
         board: &Board,
         [by_white, by_black]: [&AttackMap; 2],
         steps: [Bitboard; 2],
     ) {
         let (white, black) = (board.by_color(Color::White), board.by_color(Color::Black));
-        let mut threats = [(steps[0] & black | steps[1] & white) & !board.all(Pawn); THREATS];
+        let by_steps = (steps[0] & black | steps[1] & white) & !board.all(Pawn);
+        let mut threats = [0; LANES];
         for (kind, threatened) in threats[..THREATS - 1].iter_mut().enumerate() {
-            *threatened = by_white.by_kind[kind] & black | by_black.by_kind[kind] & white;
+            *threatened = (by_white.by_kind[kind] & black | by_black.by_kind[kind] & white).0;
         }
-        let victims = by_white.all & black | by_black.all & white | threats[THREATS - 1];
+        threats[THREATS - 1] = by_steps.0;
+        let threats = u64x8::load_array(simd, threats);
+        let victims = by_white.all & black | by_black.all & white | by_steps;
         let defended = by_white.all & white | by_black.all & black;
         let kind_bits = [
             board.all(Knight) | board.all(Rook),
@@ -118,9 +139,11 @@ impl Writer<'_> {
             let kind = bit(kind_bits[0]) | bit(kind_bits[1]) << 1 | bit(kind_bits[2]) << 2;
             let first =
                 input(LOOSE + DEFENDED * bit(defended), kind, black.contains(square), square);
-            for (threat, threatened) in threats.iter().enumerate() {
-                self.add_if(threatened.contains(square), first + threat * SET);
-            }
+            let here = Bitboard::of(square).0;
+            let combination = (threats & here).simd_eq(here).to_bitmask() as usize % (1 << THREATS);
+            let inputs = u16x8::load_array_ref(simd, &THREAT_OFFSETS[combination]) + first as u16;
+            inputs.store_slice(&mut self.inputs[self.length % CAPACITY..][..LANES]);
+            self.length += combination.count_ones() as usize;
         }
     }
 

@@ -5,8 +5,9 @@ use bytemuck::Pod;
 /// As many neurons as fit in the vector registers. A network's width is a multiple of this.
 pub const TILE: usize = 128;
 
+/// Processors fetch cache lines in aligned pairs, and this alignment wastes neither half.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[repr(C, align(64))]
+#[repr(C, align(128))]
 pub struct Tile<T>(pub [T; TILE]);
 
 #[derive(Clone, Debug, PartialEq)]
