@@ -136,7 +136,8 @@ impl Engine {
             .and_then(|mut file| write(&self.table, self.fingerprint(), &mut file))
             .inspect_err(|_| drop(fs::remove_file(&scratch)))
             .map_err(naming(path))?;
-        fs::rename(&scratch, &target).map_err(|cause| files::kept_in(&scratch, path, &cause))?;
+        files::put_in_place(&scratch, &target)
+            .map_err(|cause| files::kept_in(&scratch, path, &cause))?;
         self.notify(Notice::Remark(format!("Saved the hash to {}", path.display())));
         Ok(())
     }

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use tempfile::{NamedTempFile, PersistError};
+use tempfile::NamedTempFile;
 
 use super::identity::{destination, folder_of, is_standard_output};
-use super::{kept_in, naming};
+use super::{kept_in, naming, put_in_place};
 
 /// The partial files being written, and the locks held.
 static SCRATCH_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -88,36 +88,23 @@ impl AtomicFile {
     pub fn finish_hastily(mut self) -> io::Result<()> {
         self.flush()?;
         drop(self.writer);
-        if let Some((scratch, _listed)) = self.scratch {
+        if let Some((mut scratch, _listed)) = self.scratch {
             if let Ok(old) = fs::metadata(&self.path) {
                 scratch.as_file().set_permissions(old.permissions()).map_err(naming(&self.path))?;
             }
-            put_in_place(scratch, &destination(&self.path))
-                .map_err(|failure| rescue(failure, &self.path))?;
+            match put_in_place(scratch.path(), &destination(&self.path)) {
+                // It has gone, so there is nothing left to remove.
+                Ok(()) => scratch.disable_cleanup(true),
+                Err(error) => return Err(rescue(scratch, error, &self.path)),
+            }
         }
         UNFINISHED.fetch_sub(1, Relaxed);
         Ok(())
     }
 }
 
-/// Windows refuses while another program has the target open, which a virus scanner or a viewer does
-/// only for a moment.
-fn put_in_place(mut file: NamedTempFile, target: &Path) -> Result<File, PersistError> {
-    const RETRIES: u32 = 100;
-    for _ in (0..RETRIES).filter(|_| cfg!(windows)) {
-        match file.persist(target) {
-            Err(failure) if failure.error.kind() == io::ErrorKind::PermissionDenied => {
-                file = failure.file
-            }
-            other => return other,
-        }
-        std::thread::sleep(std::time::Duration::from_millis(20));
-    }
-    file.persist(target)
-}
-
 /// Keeps a finished file that could not be put in place, under a name that shows what it is if that is free.
-fn rescue(PersistError { error, file }: PersistError, path: &Path) -> io::Error {
+fn rescue(file: NamedTempFile, error: io::Error, path: &Path) -> io::Error {
     let beside = destination(path).with_added_extension("new");
     let kept = match file.persist_noclobber(&beside) {
         Ok(_) => Ok(beside),

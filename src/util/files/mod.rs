@@ -10,6 +10,7 @@ use std::error::Error;
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
+use std::time::Duration;
 
 pub use appender::TextAppender;
 pub use lines::{LATIN_1_NOTICE, Lines, MAX_LINE, TextLine};
@@ -23,6 +24,21 @@ pub fn naming(path: &Path) -> impl Fn(io::Error) -> io::Error {
 /// The error for a file whose contents cannot be used.
 pub fn invalid(path: &Path, cause: impl Into<Box<dyn Error + Send + Sync>>) -> io::Error {
     naming(path)(io::Error::new(io::ErrorKind::InvalidData, cause))
+}
+
+/// Renames a finished `scratch` to `target`. Windows refuses while another program has the target
+/// open, which a virus scanner or a viewer does only for a moment.
+pub fn put_in_place(scratch: &Path, target: &Path) -> io::Result<()> {
+    const RETRIES: u32 = 100;
+    for _ in (0..RETRIES).filter(|_| cfg!(windows)) {
+        match fs::rename(scratch, target) {
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+                std::thread::sleep(Duration::from_millis(20));
+            }
+            other => return other,
+        }
+    }
+    fs::rename(scratch, target)
 }
 
 /// The error for a finished `scratch` that cannot take the place of `path`, as on Windows while another
