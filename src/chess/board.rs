@@ -65,6 +65,10 @@ impl Board {
         self.pieces(color, Pawn) & !(enemies | enemies.beside()).ahead(!color)
     }
 
+    pub fn has_bishop_pair(&self, color: Color) -> bool {
+        self.pieces(color, Bishop).has_several()
+    }
+
     #[inline(always)]
     pub fn minors(&self) -> Bitboard {
         self.all(Knight) | self.all(Bishop)

@@ -80,19 +80,30 @@ impl Case<'_> {
             .or_else(|| self.plan_reason())
             .or(material)
             .or_else(|| self.tactic_reason())
-            .or_else(|| self.missed_capture())
+            .or_else(|| self.plain_capture())
             .or_else(|| self.ignored_threat(threat))
             .or_else(|| self.positional_reason())
             .unwrap_or(Reason::Worsens { from: outlook(self.best), to: outlook(self.played) })
     }
 
-    /// The tactics in the opponent's answer.
+    /// The tactics in the opponent's answer, as far as that gains something or is forced.
     pub fn allowed_tactics(&self) -> Vec<Tactic> {
-        let (after, answer) = (self.after(), &self.played.moves[1..]);
-        let plies = match self.played.evaluation {
-            Evaluation::Mate(moves) if (-LONGEST_PLAIN_MATE..0).contains(&moves) => answer.len(),
+        let is_forcing =
+            |(position, mv): &(Position, Move)| mv.is_noisy() || position.after(*mv).in_check();
+        let forcing = self.moves_of(self.played, !self.mover()).take_while(is_forcing).count();
+        self.tactics_within(self.plies_to_gain().max((2 * forcing).saturating_sub(1)))
+    }
+
+    /// Of the opponent's answer.
+    fn plies_to_gain(&self) -> usize {
+        match self.played.evaluation {
+            Evaluation::Mate(moves) if (-LONGEST_PLAIN_MATE..0).contains(&moves) => usize::MAX,
             _ => self.conceded(self.played).lasting_gain().map_or(3, |gain| gain.plies.max(2) - 1),
-        };
+        }
+    }
+
+    fn tactics_within(&self, plies: usize) -> Vec<Tactic> {
+        let (after, answer) = (self.after(), &self.played.moves[1..]);
         let mut tactics = tactics_in(&after, &answer[..plies.min(answer.len())]);
         // A piece that has just taken its like is traded, and does not hang.
         let taken = self.position.victim(self.played.moves[0]).map_or(0, exchange_value);
@@ -250,16 +261,18 @@ impl Case<'_> {
             line.first().is_some_and(|&mv| position.see_at_least(mv, 1))
         };
         let is_at_once = wins_at_once(&after, answer) && !is_recapture;
-        let lost = beyond(self.conceded(self.played), self.conceded(self.best), is_at_once).filter(
-            |gain| {
-                let is_small = !is_large(&gain.material);
-                let is_taken_anyway = gain.plies <= MOVE_AND_REPLY && !self.is_reply_avoidable();
-                from_here.lasting_gain().is_some()
-                    && !is_taken_anyway
-                    && !(is_recapture && is_small)
-                    && self.is_plain(gain, &after, answer)
-            },
-        );
+        let conceded = match self.recapture(self.played) {
+            Some(_) => self.conceded(self.played),
+            None => from_here.clone(),
+        };
+        let lost = beyond(conceded, self.conceded(self.best), is_at_once).filter(|gain| {
+            let is_small = !is_large(&gain.material);
+            let is_taken_anyway = gain.plies <= MOVE_AND_REPLY && !self.is_reply_avoidable();
+            from_here.lasting_gain().is_some()
+                && !is_taken_anyway
+                && !(is_recapture && is_small)
+                && self.is_plain(gain, &after, answer)
+        });
         let missed = beyond(
             self.won(self.best),
             self.won(self.played),
@@ -268,7 +281,7 @@ impl Case<'_> {
         .filter(|gain| self.is_plain(gain, self.position, &self.best.moves));
         let size = |gain: &Option<Gain>| gain.as_ref().map_or(0, |gain| gain.material.centipawns());
         if size(&lost) >= size(&missed) {
-            let tactic = self.allowed_tactics().into_iter().next();
+            let tactic = self.tactics_within(self.plies_to_gain()).into_iter().next();
             return Some(Reason::LosesMaterial {
                 material: lost?.material,
                 reply: self.reply()?,
@@ -408,14 +421,14 @@ impl Case<'_> {
     }
 
     /// Whether the better move would have stopped the reply, or made it pointless.
-    fn is_reply_avoidable(&self) -> bool {
+    pub(super) fn is_reply_avoidable(&self) -> bool {
         self.played.moves.get(1) != self.best.moves.get(1)
     }
 
     fn tactic_reason(&self) -> Option<Reason> {
         let is_at_once =
             |tactic: &Tactic| tactic.ply == 0 && !matches!(tactic.motif, Motif::HangingPiece(_));
-        let allowed = self.allowed_tactics().into_iter().find(is_at_once);
+        let allowed = self.tactics_within(self.plies_to_gain()).into_iter().find(is_at_once);
         let missed = || {
             let outset = &self.best.moves[..self.best.moves.len().min(3)];
             tactics_in(self.position, outset).into_iter().find(is_at_once)
@@ -429,7 +442,9 @@ impl Case<'_> {
     fn ignored_threat(&self, threat: impl FnOnce() -> Option<Move>) -> Option<Reason> {
         let (after, &reply) = (self.after(), self.played.moves.get(1)?);
         let is_forcing = reply.is_noisy() || after.after(reply).in_check();
-        (self.is_reply_avoidable() && is_forcing && threat() == Some(reply))
+        let is_trade = !after.see_at_least(reply, 1)
+            && self.played.moves.get(2).is_some_and(|answer| answer.to() == reply.to());
+        (self.is_reply_avoidable() && is_forcing && !is_trade && threat() == Some(reply))
             .then_some(Reason::IgnoresThreat { reply: self.reply()? })
     }
 }

@@ -17,6 +17,8 @@ pub enum Flaw {
     TakesWithWrongPiece(Square),
     /// The reply goes to this square, where it could not have stood before.
     GivesUpSquare(Square),
+    /// A piece of this kind is traded, and leaves an ending that is worse or lost.
+    TradesIntoBadEnding(PieceKind),
     /// A side that is behind in material starts an even trade of pieces.
     TradesWhenBehind,
     /// One of two bishops is traded for a knight, against two bishops.
@@ -59,20 +61,25 @@ impl Flaw {
         let traded = (position.victim(mv))
             .filter(|&victim| kind != Pawn && exchange_value(victim) == exchange_value(kind))
             .filter(|_| reply.is_some_and(|reply| reply.to() == mv.to()));
-        let has_pair = |color| board.pieces(color, Bishop).has_several();
         let may_castle =
             |position: &Position| (position.castling_rooks() & position.board().by_color(us)).any();
         let at_home =
             board.minors() & board.by_color(us) & Bitboard::rank(Rank::FIRST).relative_to(us);
         let is_idle = !mv.is_capture() && !position.in_check() && !develops(position, mv);
+        let frees_bishop = kind == Pawn
+            && mv.from().file().distance_to_edge() == 3
+            && mv.from().rank().relative_to(us) == Rank::SECOND;
         [
             reply
                 .filter(|&reply| was_guarded(position, mv, reply))
                 .map(|reply| Flaw::GivesUpSquare(reply.to())),
             (traded.is_some() && lead(position, us) < 0 && lead(&after, us) < exchange_value(kind))
                 .then_some(Flaw::TradesWhenBehind),
-            (kind == Bishop && traded == Some(Knight) && has_pair(us) && has_pair(!us))
-                .then_some(Flaw::GivesUpBishopPair),
+            (kind == Bishop
+                && traded == Some(Knight)
+                && board.has_bishop_pair(us)
+                && board.has_bishop_pair(!us))
+            .then_some(Flaw::GivesUpBishopPair),
             (may_castle(position)
                 && !may_castle(&after)
                 && !mv.is_castling()
@@ -81,7 +88,10 @@ impl Flaw {
             loosens_king(position, mv).then_some(Flaw::LoosensKing),
             hole(position, line).map(Flaw::LeavesHole),
             is_idle.then_some(Flaw::DelaysCastling),
-            (is_idle && at_home.has_several() && position.fullmove_number() <= LAST_OPENING_MOVE)
+            (is_idle
+                && !frees_bishop
+                && at_home.has_several()
+                && position.fullmove_number() <= LAST_OPENING_MOVE)
                 .then_some(Flaw::DelaysDevelopment),
             retreats(position, mv).then_some(Flaw::Retreats(kind)),
         ]
@@ -97,13 +107,13 @@ fn develops(position: &Position, mv: Move) -> bool {
     mv.is_castling() || is_from_home && matches!(start, (Knight, 1) | (Bishop, 2))
 }
 
-/// The piece that has moved was what kept a quiet reply out.
+/// The piece that has moved was what kept the reply out.
 fn was_guarded(position: &Position, mv: Move, reply: Move) -> bool {
     let guarded = attacks::of(position.mover(mv), mv.from(), position.board().occupied());
     let passed = (!position.in_check()).then(|| position.after_null_move());
-    !reply.is_capture()
+    reply.to() != mv.to()
         && guarded.contains(reply.to())
-        && position.after(mv).see_at_least(reply, 0)
+        && position.after(mv).see_at_least(reply, i32::from(reply.is_capture()))
         && passed.is_some_and(|passed| passed.is_legal(reply) && !passed.see_at_least(reply, 0))
 }
 
@@ -154,6 +164,7 @@ impl fmt::Display for Flaw {
             Flaw::GivesUpSquare(square) => write!(f, "gives up the guard of {square}"),
             Flaw::LeavesHole(square) => write!(f, "leaves a hole on {square}"),
             Flaw::DelaysCastling => f.write_str("puts off castling"),
+            Flaw::TradesIntoBadEnding(kind) => write!(f, "trades the {kind} into a bad ending"),
             Flaw::TradesWhenBehind => f.write_str("trades pieces while behind in material"),
             Flaw::GivesUpBishopPair => f.write_str("gives up the bishop pair"),
             Flaw::ForfeitsCastling => f.write_str("gives up the right to castle"),
@@ -186,6 +197,8 @@ mod tests {
                 "Rf1",
                 "trades pieces while behind in material",
             ),
+            ("6k1/8/6n1/4p3/8/2Q5/8/6K1 b", "Ne7 Qxe5", "Kf7", "gives up the guard of e5"),
+            (START, "d3", "Nf3", ""),
             ("6k1/8/8/8/3N4/8/8/6K1 w", "Nc2", "Kf2", ""),
             ("6k1/8/8/8/8/6N1/8/6K1 w", "Nh1", "Kf2", "retreats the knight to a passive square"),
         ] {

@@ -85,9 +85,10 @@ impl Habit {
             Reason::MissesIdea { idea, .. } => Habit::of_idea(*idea, false),
             Reason::Weakens { flaw, .. } => match flaw {
                 Flaw::GivesUpSquare(_) | Flaw::Retreats(_) => Habit::Passivity,
-                Flaw::TakesWithWrongPiece(_) | Flaw::TradesWhenBehind | Flaw::GivesUpBishopPair => {
-                    Habit::Trades
-                }
+                Flaw::TakesWithWrongPiece(_)
+                | Flaw::TradesIntoBadEnding(_)
+                | Flaw::TradesWhenBehind
+                | Flaw::GivesUpBishopPair => Habit::Trades,
                 Flaw::ForfeitsCastling | Flaw::DelaysCastling | Flaw::DelaysDevelopment => {
                     Habit::Development
                 }
@@ -106,17 +107,22 @@ impl Habit {
             }
             Idea::Takes(_) => either(Habit::HangingPieces, Habit::MissedCaptures),
             Idea::Forks(..) => either(Habit::AllowedForks, Habit::MissedTactics),
-            Idea::LeadsToWin(..) => either(Habit::LostMaterial, Habit::MissedTactics),
+            Idea::TakesCheaply(..) | Idea::LeadsToWin(..) => {
+                either(Habit::LostMaterial, Habit::MissedTactics)
+            }
             Idea::AttacksPinned(..)
             | Idea::Attacks(..)
             | Idea::DrivesAway(_)
             | Idea::Threatens(..)
             | Idea::Pins(_) => either(Habit::IgnoredThreats, Habit::MissedThreats),
-            Idea::DoublesPawns | Idea::PawnBreak | Idea::GainsSpace => Habit::PawnStructure,
+            Idea::DoublesPawns | Idea::PawnBreak | Idea::StrikesAtCentre | Idea::GainsSpace => {
+                Habit::PawnStructure
+            }
             Idea::TradesQueens | Idea::WinsBishopPair => Habit::Trades,
             Idea::AdvancesPassedPawn(_) => Habit::PassedPawns,
             Idea::Castles => Habit::Development,
             Idea::KnightInvades(_)
+            | Idea::BishopInvades(_)
             | Idea::RookInvades
             | Idea::Stops(..)
             | Idea::Activates(_)

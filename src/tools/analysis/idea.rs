@@ -21,6 +21,8 @@ pub enum Idea {
     Forks(PieceKind, PieceKind),
     /// It takes a piece of this kind, for which there is no recapture.
     Takes(PieceKind),
+    /// It takes a piece of the first kind, and gives only one of the second for it.
+    TakesCheaply(PieceKind, PieceKind),
     /// It attacks a piece of this kind on this square, which is then taken.
     Attacks(PieceKind, Square),
     /// Further down its line, a piece of this kind is won on this square.
@@ -33,6 +35,8 @@ pub enum Idea {
     TradesQueens,
     /// A knight goes to this square of the sixth rank, or of the fifth if no pawn can drive it off.
     KnightInvades(Square),
+    /// A bishop goes to such a square.
+    BishopInvades(Square),
     /// A rook goes to the seventh rank.
     RookInvades,
     /// A pawn of this file advances, and is a passed one.
@@ -57,6 +61,8 @@ pub enum Idea {
     TakesOpenFile(File),
     /// A pawn advances to attack a pawn, and lines are opened.
     PawnBreak,
+    /// A pawn advances to attack one of the four central squares, on which an enemy pawn stands.
+    StrikesAtCentre,
     /// A piece of this kind goes to where it has far more moves.
     Activates(PieceKind),
     /// With many pieces on the board, a pawn goes into the enemy's half and stays there.
@@ -91,22 +97,24 @@ impl Idea {
     /// Of the first move in a line from `start`, the most telling first.
     pub(super) fn all_of(start: &Position, line: &[Move]) -> Vec<Idea> {
         let Some(&first) = line.first() else { return Vec::new() };
-        let outset = Outset { start, first, line: &line[..line.len().min(4)] };
-        let (after, us, kind) = (start.after(first), start.side_to_move(), start.mover(first).kind);
+        let (after, us, kind) =
+            (&start.after(first), start.side_to_move(), start.mover(first).kind);
+        let outset = Outset::new(start, after, &line[..line.len().min(4)]);
         let is_seventh = |square: Square| square.rank().relative_to(!us) == Rank::SECOND;
         let invades = kind == Rook && is_seventh(first.to()) && !is_seventh(first.from());
         let is_passed = after.board().passed_pawns(us).contains(first.to());
         let has_run = first.to().rank().relative_to(us).index() >= 4;
         [
-            threatens_mate(&after).then_some(Idea::ThreatensMate),
+            threatens_mate(after).then_some(Idea::ThreatensMate),
             outset.pinned_target().map(|(kind, square)| Idea::AttacksPinned(kind, square)),
             outset.fork().map(|[first, second]| Idea::Forks(first, second)),
-            outset.free_capture().map(Idea::Takes),
+            outset.free_capture(line).map(Idea::Takes),
             outset.target().map(|(kind, square)| Idea::Attacks(kind, square)),
             outset.stops_castling().then_some(Idea::StopsCastling),
             outset.doubles_pawns().then_some(Idea::DoublesPawns),
             outset.trades_queens().then_some(Idea::TradesQueens),
-            outset.knights_goal().map(Idea::KnightInvades),
+            outset.outpost(Knight).map(Idea::KnightInvades),
+            outset.outpost(Bishop).map(Idea::BishopInvades),
             (invades && outset.survives()).then_some(Idea::RookInvades),
             (is_passed && has_run && outset.survives())
                 .then_some(Idea::AdvancesPassedPawn(first.to().file())),
@@ -119,12 +127,24 @@ impl Idea {
             outset.activates_king().then_some(Idea::ActivatesKing),
             outset.takes_open_file().then_some(Idea::TakesOpenFile(first.to().file())),
             outset.is_pawn_break(line).then_some(Idea::PawnBreak),
+            outset.strikes_at_centre().then_some(Idea::StrikesAtCentre),
             outset.activates().then_some(Idea::Activates(kind)),
             (kind == Pawn && has_run && outset.gains_space()).then_some(Idea::GainsSpace),
         ]
         .into_iter()
         .flatten()
         .collect()
+    }
+
+    /// A capture that wins a piece or the exchange on its own square, and how much.
+    pub(super) fn of_capture(position: &Position, mv: Move) -> Option<(i32, Idea)> {
+        let (victim, taker) =
+            (position.victim(mv).filter(|&kind| kind != Pawn)?, position.mover(mv).kind);
+        let (whole, net) = (exchange_value(victim), exchange_value(victim) - exchange_value(taker));
+        if position.see_at_least(mv, whole) {
+            return Some((whole, Idea::Takes(victim)));
+        }
+        (net > exchange_value(Pawn)).then_some((net, Idea::TakesCheaply(victim, taker)))
     }
 
     /// Whether a side gets this anyway, with one of its first moves in a line.
@@ -139,10 +159,27 @@ impl Idea {
 struct Outset<'a> {
     start: &'a Position,
     first: Move,
+    /// The position after the first move.
+    after: &'a Position,
     line: &'a [Move],
+    /// The enemy's pieces and pawns that could then be won, if their owner did nothing.
+    winnable: Bitboard,
 }
 
-impl Outset<'_> {
+/// The squares on which the side to move could win material.
+fn winning_captures(position: &Position) -> Bitboard {
+    let wins = |&mv: &Move| mv.is_capture() && position.see_at_least(mv, 1);
+    let captures = position.legal_move_list().into_iter().filter(wins);
+    captures.fold(Bitboard::EMPTY, |squares, mv| squares | Bitboard::of(mv.to()))
+}
+
+impl<'a> Outset<'a> {
+    fn new(start: &'a Position, after: &'a Position, line: &'a [Move]) -> Outset<'a> {
+        let passed = (!after.in_check()).then(|| after.after_null_move());
+        let winnable = passed.as_ref().map_or(Bitboard::EMPTY, winning_captures);
+        Outset { start, first: line[0], after, line, winnable }
+    }
+
     fn us(&self) -> Color {
         self.start.side_to_move()
     }
@@ -153,34 +190,19 @@ impl Outset<'_> {
     }
 
     fn king_moves(&self) -> bool {
-        self.line
-            .get(1)
-            .is_some_and(|&answer| self.start.after(self.first).mover(answer).kind == King)
+        self.line.get(1).is_some_and(|&answer| self.after.mover(answer).kind == King)
     }
 
     /// The enemy pieces that the moved one attacks, and did not before.
     fn newly_attacked(&self) -> Bitboard {
-        let (mover, after) = (self.start.mover(self.first), self.start.after(self.first));
+        let (mover, after) = (self.start.mover(self.first), self.after);
         let before = attacks::of(mover, self.first.from(), self.start.board().occupied());
         let now = attacks::of(mover, self.first.to(), after.board().occupied());
         now & !before & after.board().non_pawn_pieces(!self.us())
     }
 
-    /// Whether the piece on a square could be won, if its owner did nothing.
-    fn can_win(&self, square: Square) -> bool {
-        let after = self.start.after(self.first);
-        let passed = (!after.in_check()).then(|| after.after_null_move());
-        let wins = |passed: Position| {
-            passed
-                .legal_moves()
-                .into_iter()
-                .any(|mv| mv.to() == square && passed.see_at_least(mv, 1))
-        };
-        passed.is_some_and(wins)
-    }
-
     fn fork(&self) -> Option<[PieceKind; 2]> {
-        let targets = self.newly_attacked().into_iter().filter(|&square| self.can_win(square));
+        let targets = (self.newly_attacked() & self.winnable).into_iter();
         let mut kinds: Vec<_> =
             targets.filter_map(|square| Some(self.start.piece_at(square)?.kind)).collect();
         kinds.sort_by(|one, other| other.cmp(one));
@@ -189,21 +211,16 @@ impl Outset<'_> {
 
     /// The most that could be won next which could not be won before, by any piece.
     fn threat(&self) -> Option<(PieceKind, Square)> {
-        let moves = self.start.legal_moves();
-        let is_old =
-            |square| moves.iter().any(|&mv| mv.to() == square && self.start.see_at_least(mv, 1));
-        let theirs = self.start.after(self.first).board().by_color(!self.us())
-            & !self.start.board().all(King);
-        let targets = theirs.into_iter().filter(|&square| self.can_win(square) && !is_old(square));
+        let targets = (self.winnable & !winning_captures(self.start)).into_iter();
         let most =
             targets.filter_map(|square| Some((self.start.piece_at(square)?.kind, square))).max();
         most.filter(|_| self.survives())
     }
 
     fn pin(&self) -> Option<PieceKind> {
-        let after = self.start.after(self.first);
+        let after = self.after;
         let is_pinned = |&square: &Square| {
-            pin_on(&after, square).is_some_and(|(pinner, _)| pinner == self.first.to())
+            pin_on(after, square).is_some_and(|(pinner, _)| pinner == self.first.to())
                 && pin_on(self.start, square).is_none()
         };
         let square = self.newly_attacked().into_iter().find(is_pinned)?;
@@ -211,20 +228,18 @@ impl Outset<'_> {
     }
 
     fn wins_bishop_pair(&self) -> bool {
-        let has_pair =
-            |position: &Position, color| position.board().pieces(color, Bishop).has_several();
         let end = self.start.after_line(self.line);
         self.start.mover(self.first).kind == Knight
-            && has_pair(self.start, !self.us())
-            && !has_pair(&end, !self.us())
-            && has_pair(&end, self.us())
+            && self.start.board().has_bishop_pair(!self.us())
+            && !end.board().has_bishop_pair(!self.us())
+            && end.board().has_bishop_pair(self.us())
     }
 
     fn activates(&self) -> bool {
-        let (piece, after) = (self.start.mover(self.first), self.start.after(self.first));
+        let (piece, after) = (self.start.mover(self.first), self.after);
         let [before, now] = [
             mobility(self.start, piece, self.first.from()),
-            mobility(&after, piece, self.first.to()),
+            mobility(after, piece, self.first.to()),
         ];
         let is_quiet = !self.first.is_capture() && !self.start.in_check();
         is_quiet
@@ -246,23 +261,27 @@ impl Outset<'_> {
     }
 
     fn pinned_target(&self) -> Option<(PieceKind, Square)> {
-        let after = self.start.after(self.first);
+        let after = self.after;
         let is_pinned =
-            |square| pin_on(&after, square).is_some_and(|(pinner, _)| pinner != self.first.to());
+            |square| pin_on(after, square).is_some_and(|(pinner, _)| pinner != self.first.to());
         let square = (self.newly_attacked().into_iter())
-            .find(|&square| is_pinned(square) && self.can_win(square))?;
+            .find(|&square| is_pinned(square) && self.winnable.contains(square))?;
         after.piece_at(square).filter(|_| self.survives()).map(|piece| (piece.kind, square))
     }
 
     /// An even trade is no gain, and neither is a capture that is answered by as large a one elsewhere.
-    fn free_capture(&self) -> Option<PieceKind> {
+    fn free_capture(&self, line: &[Move]) -> Option<PieceKind> {
         let victim = self.start.victim(self.first)?;
         let gain = |plies: usize| {
-            let end = self.start.after_line(&self.line[..self.line.len().min(plies)]);
+            let end = self.start.after_line(&line[..line.len().min(plies)]);
             lead(&end, self.us()) - lead(self.start, self.us())
         };
-        let is_kept = gain(2).min(gain(4)) >= exchange_value(victim);
-        (is_kept && self.start.see_at_least(self.first, exchange_value(victim))).then_some(victim)
+        // A capture that is taken back at once is counted a ply later, when the exchange is over.
+        let at_first = gain(if self.survives() { 2 } else { 3 });
+        let is_kept = at_first.min(gain(4)).min(gain(6).max(gain(7))) >= exchange_value(victim);
+        let is_safe =
+            line.len() >= 4 || self.start.see_at_least(self.first, exchange_value(victim));
+        (is_kept && is_safe).then_some(victim)
     }
 
     /// What a quiet first move attacks anew, and the next one takes with no answer on that square.
@@ -273,8 +292,8 @@ impl Outset<'_> {
             let board = position.board();
             board.attackers(capture.to(), board.occupied()).contains(from)
         };
-        let is_new = attacks_from(&self.start.after(first), first.to())
-            && !attacks_from(self.start, first.from());
+        let is_new =
+            attacks_from(self.after, first.to()) && !attacks_from(self.start, first.from());
         let is_free = !answer.is_capture()
             && answer.to() != capture.to()
             && rest.first().is_some_and(|next| next.to() != capture.to());
@@ -323,8 +342,19 @@ impl Outset<'_> {
             && line.iter().take(7).any(exchanges)
     }
 
+    fn strikes_at_centre(&self) -> bool {
+        let is_central = |square: Square| {
+            square.file().distance_to_edge() == 3 && (3..=4).contains(&square.rank().index())
+        };
+        let targets =
+            attacks::pawn(self.us(), self.first.to()) & self.start.board().pieces(!self.us(), Pawn);
+        self.start.mover(self.first).kind == Pawn
+            && !self.first.is_capture()
+            && targets.into_iter().any(is_central)
+    }
+
     fn stops_castling(&self) -> bool {
-        let after = self.start.after(self.first);
+        let after = self.after;
         let may_castle = (after.castling_rooks() & after.board().by_color(!self.us())).any();
         after.in_check() && may_castle && self.king_moves()
     }
@@ -339,7 +369,7 @@ impl Outset<'_> {
         traded.is_some_and(|moves| doubled(&self.start.after_line(moves)) > doubled(self.start))
     }
 
-    fn knights_goal(&self) -> Option<Square> {
+    fn outpost(&self, kind: PieceKind) -> Option<Square> {
         let onward = self.line.get(2).filter(|mv| mv.from() == self.first.to());
         let their_pawns = self.start.board().pieces(!self.us(), Pawn);
         let can_be_chased =
@@ -350,7 +380,7 @@ impl Outset<'_> {
             rank => rank == 5,
         };
         let invasion = [&self.first].into_iter().chain(onward).find(is_invasion)?;
-        (self.start.mover(self.first).kind == Knight && self.survives()).then(|| invasion.to())
+        (self.start.mover(self.first).kind == kind && self.survives()).then(|| invasion.to())
     }
 
     fn trades_queens(&self) -> bool {
@@ -363,8 +393,9 @@ impl Outset<'_> {
     }
 
     fn piece_driven_away(&self) -> Option<PieceKind> {
-        let (after, &answer) = (self.start.after(self.first), self.line.get(1)?);
-        let is_hit = self.newly_attacked().contains(answer.from()) && self.can_win(answer.from());
+        let (after, &answer) = (self.after, self.line.get(1)?);
+        let is_hit =
+            self.newly_attacked().contains(answer.from()) && self.winnable.contains(answer.from());
         (is_hit && !answer.is_capture()).then(|| after.mover(answer).kind)
     }
 }
@@ -389,11 +420,14 @@ impl fmt::Display for Idea {
             Idea::WinsBishopPair => f.write_str("wins the bishop pair"),
             Idea::GainsSpace => f.write_str("gains space"),
             Idea::Takes(kind) => write!(f, "takes a {kind} for nothing"),
+            Idea::TakesCheaply(Rook, Knight | Bishop) => f.write_str("wins the exchange"),
+            Idea::TakesCheaply(victim, taker) => write!(f, "wins a {victim} for a {taker}"),
             Idea::Attacks(kind, square) => write!(f, "goes for the {kind} on {square}"),
             Idea::StopsCastling => f.write_str("stops the king from castling"),
             Idea::DoublesPawns => f.write_str("leaves doubled pawns"),
             Idea::TradesQueens => f.write_str("trades queens with material in hand"),
             Idea::KnightInvades(square) => write!(f, "brings the knight to {square}"),
+            Idea::BishopInvades(square) => write!(f, "brings the bishop to {square}"),
             Idea::RookInvades => f.write_str("puts the rook on the seventh rank"),
             Idea::AdvancesPassedPawn(file) => write!(f, "pushes a passed {}-pawn", file.letter()),
             Idea::DrivesAway(kind) => write!(f, "gains time by attacking the {kind}"),
@@ -401,6 +435,7 @@ impl fmt::Display for Idea {
             Idea::Castles => f.write_str("gets the king to safety"),
             Idea::ActivatesKing => f.write_str("brings the king into the ending"),
             Idea::TakesOpenFile(file) => write!(f, "takes the open {}-file", file.letter()),
+            Idea::StrikesAtCentre => f.write_str("strikes at the centre"),
             Idea::PawnBreak => f.write_str("is a break that opens lines"),
         }
     }

@@ -31,15 +31,19 @@ impl Material {
     }
 
     fn add(&mut self, victim: PieceKind, is_taken: bool) {
-        let (own, other) = if is_taken {
-            (&mut self.taken, &mut self.given)
-        } else {
-            (&mut self.given, &mut self.taken)
-        };
-        match other.iter().rposition(|&kind| exchange_value(kind) == exchange_value(victim)) {
-            Some(equal) => drop(other.remove(equal)),
-            None => own.push(victim),
+        if is_taken { self.taken.push(victim) } else { self.given.push(victim) }
+    }
+
+    /// Like cancels like first, so that a knight's trade does not hide which piece was lost.
+    fn net(mut self) -> Material {
+        let is_same: fn(PieceKind, PieceKind) -> bool = |one, other| one == other;
+        for is_equal in [is_same, |one, other| exchange_value(one) == exchange_value(other)] {
+            self.given.retain(|&given| {
+                let equal = self.taken.iter().rposition(|&taken| is_equal(taken, given));
+                equal.map(|index| self.taken.remove(index)).is_none()
+            });
         }
+        self
     }
 }
 
@@ -81,6 +85,7 @@ pub(super) struct Gain {
 }
 
 /// The points of a line where the material can be counted.
+#[derive(Clone)]
 pub(super) struct Ledger(Vec<Gain>);
 
 /// By how much a side is ahead on the board.
@@ -140,7 +145,7 @@ impl Ledger {
             );
             if !is_pending && (!after.in_check() || after.side_to_move() != color && next.is_none())
             {
-                points.push(Gain { material: material.clone(), plies: ply + 1 });
+                points.push(Gain { material: material.clone().net(), plies: ply + 1 });
             }
         }
         Ledger(points)

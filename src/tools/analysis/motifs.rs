@@ -130,8 +130,7 @@ impl<'a> Combination<'a> {
 
     fn fork(&self, ply: usize) -> Option<Motif> {
         let (after, square) = (self.after(ply), self.moves[ply].to());
-        let forker =
-            kind_at(after, square).filter(|&kind| kind != King && !is_en_prise(after, square))?;
+        let forker = kind_at(after, square).filter(|&kind| kind != King)?;
         let is_target = |&(at, kind): &(Square, PieceKind)| {
             kind != Pawn
                 && (worth(kind) > worth(forker)
@@ -142,12 +141,30 @@ impl<'a> Combination<'a> {
         let mut targets: Vec<_> =
             attacked.filter_map(|at| Some((at, kind_at(after, at)?))).filter(is_target).collect();
         targets.sort_by_key(|&(_, kind)| std::cmp::Reverse(kind));
-        let pays =
-            self.later_captures(ply).any(|(mv, victim)| mv.from() == square && victim != Pawn);
         match targets[..] {
-            [(_, first), (_, second), ..] if pays => Some(Motif::Fork(first, second)),
+            [(_, first), (_, second), ..] if self.fork_pays(ply, forker, &targets) => {
+                Some(Motif::Fork(first, second))
+            }
             _ => None,
         }
+    }
+
+    /// One of the targets falls, or else the dearer piece that takes the forker.
+    fn fork_pays(&self, ply: usize, forker: PieceKind, targets: &[(Square, PieceKind)]) -> bool {
+        let square = self.moves[ply].to();
+        if self.moves.get(ply + 1).is_some_and(|reply| reply.to() == square) {
+            return self.follow_up(ply).is_some_and(|(_, capture, victim)| {
+                capture.to() == square && worth(victim) > worth(forker)
+            });
+        }
+        let is_target = |mv: Move, victim| {
+            targets
+                .iter()
+                .any(|&(at, kind)| kind == victim && (at == mv.to() || mv.from() == square))
+        };
+        // A forker that cannot be taken only for some other tactic is that tactic's doing.
+        !is_en_prise(self.after(ply), square)
+            && self.later_captures(ply).any(|(mv, victim)| is_target(mv, victim))
     }
 
     fn skewer(&self, ply: usize) -> Option<Motif> {
@@ -172,6 +189,7 @@ impl<'a> Combination<'a> {
         let (reply, capture, victim) = self.follow_up(ply)?;
         let was_in_the_way = attacks::between(capture.from(), capture.to()).contains(mv.from());
         (was_in_the_way
+            && self.positions[ply + 2].see_at_least(capture, 1)
             && capture.from() != mv.to()
             && capture.to() != mv.to()
             && capture.to() != reply.to())

@@ -1,9 +1,11 @@
 //! Why a move is bad when nothing is plainly won or lost: by the point of the reply or of the better
 //! move, or by what the move itself gives up. Whatever the other line has too explains nothing.
 
-use super::diagnosis::{Case, MOVE_AND_REPLY};
+use std::cmp::Reverse;
+
+use super::diagnosis::{Case, MOVE_AND_REPLY, outlook};
 use super::material::Ledger;
-use super::{Flaw, Idea, Reason};
+use super::{Flaw, Idea, Outlook, Reason};
 use crate::chess::{Color, Move, Piece, PieceKind, Position, attacks, exchange_value};
 use crate::notation::san;
 
@@ -20,28 +22,66 @@ struct Plan<'a> {
 }
 
 impl Case<'_> {
-    /// The better move simply takes a piece, whatever the move that was played picks up later.
-    pub(super) fn missed_capture(&self) -> Option<Reason> {
-        let (better, played) = (self.best.moves[0], self.played.moves[0]);
-        let victim = self.position.victim(better).filter(|&kind| kind != PieceKind::Pawn)?;
-        let is_free = self.position.see_at_least(better, exchange_value(victim));
+    /// The reply or the better move simply takes a piece, whatever either line picks up later. The
+    /// larger capture is named.
+    pub(super) fn plain_capture(&self) -> Option<Reason> {
+        if self.played.moves[0].is_capture() {
+            return None;
+        }
+        match (self.allowed_capture(), self.missed_capture()) {
+            (Some((gain, idea)), missed) if missed.is_none_or(|(other, _)| gain > other) => {
+                Some(Reason::AllowsIdea { reply: self.reply()?, idea })
+            }
+            (_, missed) => Some(Reason::MissesIdea { better: self.better()?, idea: missed?.1 }),
+        }
+    }
+
+    fn allowed_capture(&self) -> Option<(i32, Idea)> {
+        let &[_, reply, ref rest @ ..] = &self.played.moves[..] else { return None };
+        let takes_elsewhere =
+            rest.first().is_some_and(|mv| mv.is_capture() && mv.to() != reply.to());
+        Idea::of_capture(&self.after(), reply)
+            .filter(|_| self.is_reply_avoidable() && !takes_elsewhere)
+    }
+
+    fn missed_capture(&self) -> Option<(i32, Idea)> {
+        let better = self.best.moves[0];
         let is_recapture = self.last_capture.is_some_and(|(_, square)| square == better.to());
         let is_put_off =
             self.played.moves.iter().step_by(2).take(2).any(|mv| mv.to() == better.to());
-        (is_free && !is_recapture && !is_put_off && !played.is_capture())
-            .then_some(Reason::MissesIdea { better: self.better()?, idea: Idea::Takes(victim) })
+        Idea::of_capture(self.position, better).filter(|_| !is_recapture && !is_put_off)
     }
 
     /// A first move's point comes before a flaw if it is a telling one, and a second move's only after.
     pub(super) fn positional_reason(&self) -> Option<Reason> {
-        let flaw = Flaw::of(self.position, &self.played.moves, &self.best.moves);
+        let flaw = self
+            .bad_trade()
+            .or_else(|| Flaw::of(self.position, &self.played.moves, &self.best.moves));
         let weakens = flaw.map(|flaw| Reason::Weakens { flaw, reply: self.reply() });
         let plans = self.plans();
-        match self.point(&plans, 0) {
-            Some((idea, reason)) if idea <= Idea::DrivesAway(PieceKind::King) => Some(reason),
-            first => weakens
-                .or(first.or_else(|| self.point(&plans, MOVE_AND_REPLY)).map(|(_, reason)| reason)),
-        }
+        let (first, second) = (self.point(&plans, 0), self.point(&plans, MOVE_AND_REPLY));
+        let is_telling = |(idea, _): &(Idea, Reason)| *idea <= Idea::DrivesAway(PieceKind::King);
+        // What a mere trade leaves behind is less telling than the threat that follows it.
+        let is_trade = matches!(first, Some((Idea::WinsBishopPair, _)));
+        let telling = first.clone().filter(is_telling).or(second.clone().filter(|_| is_trade));
+        let reason = |(_, reason): (Idea, Reason)| reason;
+        telling.map(reason).or(weakens).or(first.or(second).map(reason))
+    }
+
+    /// The move takes a pair of pieces off at once, which the better one keeps on, and an ending is left.
+    fn bad_trade(&self) -> Option<Flaw> {
+        const ENDING_PIECES: usize = 3;
+        let &[mv, reply, ..] = &self.played.moves[..] else { return None };
+        let [played, best] = [self.played, self.best]
+            .map(|line| *self.position.after_line(&line.moves[..line.moves.len().min(3)]).board());
+        let is_traded = Color::ALL.into_iter().all(|color| {
+            let left = played.non_pawn_pieces(color).count();
+            left < best.non_pawn_pieces(color).count() && left <= ENDING_PIECES
+        });
+        let is_bad_ending =
+            played.all(PieceKind::Queen).is_empty() && outlook(self.played) < Outlook::Equal;
+        (reply.to() == mv.to() && is_traded && is_bad_ending)
+            .then_some(Flaw::TradesIntoBadEnding(self.position.mover(mv).kind))
     }
 
     /// The opponent's after the move, and the mover's own with the better one.
@@ -74,18 +114,15 @@ impl Case<'_> {
         let captures = steps.iter().enumerate().filter(|(ply, (position, _))| {
             position.side_to_move() == color && is_free(*ply) && !is_recapture(*ply)
         });
-        let (kind, square) = captures
-            .filter_map(|(_, (position, mv))| Some((position.victim(**mv)?, mv.to())))
-            .next_back()?;
+        let booty = captures
+            .filter_map(|(ply, (position, mv))| Some((ply, position.victim(**mv)?, mv.to())));
+        let (ply, kind, square) = booty.max_by_key(|&(ply, kind, _)| (kind, Reverse(ply)))?;
         let is_more = gain.material.centipawns()
             >= other.lasting_centipawns() + exchange_value(PieceKind::Pawn);
         // A piece that has yet to go there would mean nothing to somebody who looks at the board.
         let is_there = self.after().piece_at(square) == Some(Piece::new(!color, kind));
-        let idea = if line[0].to() == square && color == self.mover() {
-            Idea::Takes(kind)
-        } else {
-            Idea::LeadsToWin(kind, square)
-        };
+        let idea =
+            if ply < MOVE_AND_REPLY { Idea::Takes(kind) } else { Idea::LeadsToWin(kind, square) };
         (is_more && is_there).then_some(idea)
     }
 
@@ -115,7 +152,9 @@ impl Case<'_> {
         let is_point = |idea: &Idea| match idea {
             Idea::Takes(_) => !is_recapture,
             Idea::Threatens(kind, _) => !is_recapture && (ply == 0 || *kind != PieceKind::Pawn),
-            Idea::GainsSpace => ply == 0,
+            Idea::GainsSpace | Idea::Checks | Idea::Activates(_) | Idea::AdvancesPassedPawn(_) => {
+                ply == 0
+            }
             Idea::Castles | Idea::ActivatesKing => is_ours && ply == 0,
             _ => true,
         };

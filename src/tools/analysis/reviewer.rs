@@ -211,6 +211,7 @@ impl Reviewer<'_> {
             (Evaluation::Mate(moves), mark) if (-LONGEST_PLAIN_MATE..0).contains(&moves) => {
                 if mark > Mark::Inaccuracy { Mark::Blunder } else { Mark::Mistake }
             }
+            (_, Mark::Inaccuracy) if is_about_a_distant_mate(best, played) => return None,
             (_, mark) => mark,
         };
         let [best, played] = &[best, played].map(|line| settled(game.position(), line));
@@ -278,6 +279,12 @@ impl Reviewer<'_> {
     }
 }
 
+/// The game is decided either way, and all that the move changes is a mate too long for a person to see.
+fn is_about_a_distant_mate(best: &Line, played: &Line) -> bool {
+    let is_distant = |line: &Line| matches!(line.evaluation, Evaluation::Mate(moves) if moves.abs() > LONGEST_PLAIN_MATE);
+    outlook(best) == outlook(played) && (is_distant(best) || is_distant(played))
+}
+
 fn shown(mut line: Line) -> Line {
     line.moves.truncate(if line.score.is_decisive() { usize::MAX } else { SHOWN_PLIES });
     line
@@ -296,5 +303,35 @@ fn answer_in(line: &Line) -> Line {
         chances: Chances { win: loss, draw, loss: win },
         score: -line.score,
         ..line.clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::{find_move, position};
+    use crate::engine::Bound;
+    use crate::score::Score;
+
+    #[test]
+    fn a_distant_mate_in_a_decided_game_earns_no_mark_and_a_near_one_does() {
+        let game = Game::new(position("8/1k6/8/1Kp2r2/2P5/8/8/8 b"));
+        let line = |name, evaluation| Line {
+            moves: vec![find_move(game.position(), name)],
+            evaluation,
+            chances: Chances::DRAW,
+            bound: Bound::Exact,
+            score: Score(900),
+            verdict: None,
+        };
+        let (mut engine, limits) = (Engine::with_hash(1).unwrap(), &Limits::depth(1));
+        let mut reviewer = Reviewer { engine: &mut engine, limits, signals: &Signals::default() };
+        let marks = [18, 4].map(|moves| {
+            let best = line("f5f3", Evaluation::Mate(moves));
+            let played = line("b7a7", Evaluation::Centipawns(850));
+            let comparison = Comparison { best, played, loss: 0.07, depth: 2 };
+            reviewer.criticise(&game, &comparison).map(|criticism| criticism.mark)
+        });
+        assert_eq!(marks, [None, Some(Mark::Inaccuracy)]);
     }
 }

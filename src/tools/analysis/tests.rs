@@ -239,6 +239,37 @@ fn a_piece_that_was_just_taken_is_owed_and_not_lost_again() {
     assert!(!reason_after(taken(PieceKind::Knight, "h4"), fen, played, best).contains("knight"));
 }
 
+#[test]
+fn a_reason_names_the_piece_that_goes_and_calls_no_trade_a_tactic() {
+    for (fen, played, best, expected) in [
+        (
+            "r2qr1k1/5ppp/pbn2n2/1p3b2/3P1B2/PBN2P2/1P2N1PP/R2Q1RK1 w",
+            ("Be3 Rxe3 Kh1 Nxd4 Nxd4 Qxd4 Rc1 Qe5 Qd2", -550),
+            ("Kh1 Nxd4 Nxd4 Qxd4 Qxd4 Bxd4 Rac1 Rad8", -50),
+            "loses the bishop to Rxe3",
+        ),
+        (
+            "rnbqkbnr/ppp2ppp/3pp3/8/3PP3/8/PPP2PPP/RNBQKBNR w KQkq",
+            ("e5 dxe5 dxe5 Qxd1+ Kxd1 Nc6 Nf3 b6", -55),
+            ("c4 g6 Be2 Nf6 Nc3 Bg7", 60),
+            "allows dxe5 and then Qxd1+, which stops the king from castling",
+        ),
+        (
+            "r3k2r/p4ppp/2b1p3/1pq1P3/3Q1P2/4p3/PPP1N1PP/1R2K1R1 b kq",
+            ("Qxd4 Nxd4 Rc8 c3 a6", -110),
+            ("Qe7 Qxe3 O-O Rd1 a5", 0),
+            "trades the queen into a bad ending",
+        ),
+    ] {
+        assert_eq!(reason(fen, played, best), expected);
+    }
+    let taken = Some((PieceKind::Bishop, Square::from_name("e5").unwrap()));
+    let fen = "rnbq1rk1/2p2pp1/p3pn1p/1p2P1PP/8/2PB4/PP3P2/RNBQK2R b KQ";
+    let played = ("Nd5 gxh6 f5 hxg7 Kxg7 Rg1+ Kh8 Bg5 Qe8", -300);
+    let best = ("Qd5 Rg1 Qxe5+ Qe2 Qxe2+ Bxe2 hxg5 Bxg5", -25);
+    assert!(!reason_after(taken, fen, played, best).contains("bishop"));
+}
+
 /// Random moves are nearly all mistakes, and so short a search gives lines that stop anywhere.
 #[test]
 fn every_mistake_of_random_games_has_a_reason_and_a_legal_refutation() {
