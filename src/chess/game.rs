@@ -92,10 +92,16 @@ impl Game {
 
     /// Takes the last move back and returns it.
     pub fn undo(&mut self) -> Option<Move> {
-        let last = self.moves.pop()?;
-        self.earlier_keys.pop();
-        self.position = self.start.after_line(&self.moves);
+        let last = *self.moves.last()?;
+        self.rewind_to(self.moves.len() - 1);
         Some(last)
+    }
+
+    /// Takes back all but the first `plies` moves.
+    pub(crate) fn rewind_to(&mut self, plies: usize) {
+        self.moves.truncate(plies);
+        self.earlier_keys.truncate(plies);
+        self.position = self.start.after_line(&self.moves);
     }
 
     /// How the game stands ended in the present position, if it does.

@@ -40,6 +40,9 @@ pub struct Arguments {
     /// The share of the other games that are played out, however clear their result
     #[arg(long, value_name = "SHARE", default_value_t = 0.0, value_parser = arguments::fraction)]
     played_out: f64,
+    /// Search a move again if its player's score soon falls, and go on from the better move
+    #[arg(long)]
+    takebacks: bool,
     /// An engine option for both sides; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = arguments::option)]
     option: Vec<(String, String)>,
@@ -59,6 +62,7 @@ impl Arguments {
                 chess960: self.chess960,
                 endings: self.endings,
                 played_out: self.played_out,
+                has_takebacks: self.takebacks,
                 ..Mix::PLAIN
             },
             used_starts: self.used_starts(),

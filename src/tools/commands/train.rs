@@ -55,6 +55,9 @@ pub struct Arguments {
     /// How strongly a piece's weights are drawn to those on the next squares; fewer games need more
     #[arg(long, value_parser = arguments::fraction)]
     smoothing: Option<f64>,
+    /// How much of the way a warm start moves to where its training ends; fewer games deserve less
+    #[arg(long, value_name = "SHARE", value_parser = arguments::fraction, requires = "warm_start")]
+    trust: Option<f64>,
     /// Chooses the first weights and the order of the positions
     #[arg(long)]
     seed: Option<u64>,
@@ -91,7 +94,7 @@ impl Arguments {
         let mut trainer = if self.checkpoint().exists() {
             self.resume(origin, architecture)?
         } else {
-            self.begin(origin, architecture, start.as_ref())?
+            self.begin(origin, architecture, start.as_ref(), data.sizes().0)?
         };
         let mut space = trainer.workspace(&data, self.threads)?;
         let ((training, held_out), epoch) = (data.sizes(), trainer.losses.len() + 1);
@@ -101,7 +104,11 @@ impl Arguments {
         self.train(&mut trainer, &mut space, training)?;
 
         let network = match &start {
-            Some(start) => trainer.successor_of(start, &mut space)?,
+            Some(start) => {
+                let weights =
+                    Model::from_network(start, trainer.model.architecture, trainer.config.seed)?;
+                trainer.successor_of(start, &weights, &mut space)?
+            }
             None => {
                 Network { experience: training as u64, ..trainer.model.to_network(outcomes.fit()) }
             }
@@ -148,6 +155,8 @@ impl Arguments {
             result_weight: or(self.result_weight, base.result_weight),
             lookahead: or(self.lookahead, base.lookahead),
             smoothing: or(self.smoothing, base.smoothing),
+            trust: or(self.trust, base.trust),
+            epsilon: base.epsilon,
             seed: self.seed.unwrap_or(base.seed),
         }
     }
@@ -157,9 +166,10 @@ impl Arguments {
         origin: Origin,
         architecture: Architecture,
         start: Option<&Network>,
+        positions: usize,
     ) -> io::Result<Trainer> {
-        let config =
-            self.config(&TrainingConfig::suited_to(start.map_or(0, |start| start.experience)));
+        let experience = start.map_or(0, |start| start.experience);
+        let config = self.config(&TrainingConfig::suited_to(experience, positions));
         let model = match start {
             Some(start) => Model::from_network(start, architecture, config.seed)?,
             None => Model::random(architecture, config.seed)?,

@@ -8,16 +8,16 @@ const VARIANCE_MEMORY: f32 = 0.999;
 pub struct Adam {
     rate: f32,
     /// Keeps a weight that hardly matters from taking full steps on noise alone.
-    least_deviation: f32,
+    epsilon: f32,
 }
 
 impl Adam {
     /// Steps count from 1.
-    pub fn at_step(step: u32, rate: f32, least_deviation: f32) -> Adam {
+    pub fn at_step(step: u32, rate: f32, epsilon: f32) -> Adam {
         // Both running means start at zero, which this makes up for.
         let step = step as f32;
         let unbiased = (1.0 - VARIANCE_MEMORY.powf(step)).sqrt() / (1.0 - MOMENTUM.powf(step));
-        Adam { rate: rate * unbiased, least_deviation }
+        Adam { rate: rate * unbiased, epsilon }
     }
 
     /// Adds a gradient to a weight's running means, and returns what to add to the weight.
@@ -28,6 +28,6 @@ impl Adam {
         let gradient = gradient + 1e-15;
         *mean = MOMENTUM * *mean + (1.0 - MOMENTUM) * gradient;
         *variance = VARIANCE_MEMORY * *variance + (1.0 - VARIANCE_MEMORY) * gradient * gradient;
-        -self.rate * *mean / (variance.sqrt() + self.least_deviation)
+        -self.rate * *mean / (variance.sqrt() + self.epsilon)
     }
 }

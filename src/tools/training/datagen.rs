@@ -1,4 +1,4 @@
-//! Self-play: the engine plays itself at some hundreds of nodes a move and writes down its scores.
+//! Self-play on all threads: which games are played, and writing them down with their scores.
 
 use std::collections::HashSet;
 use std::io;
@@ -11,10 +11,10 @@ use rayon::prelude::*;
 use super::datafile::DataWriter;
 use super::endings::random_ending;
 use super::record::GameRecord;
-use crate::chess::GameResult;
-use crate::chess::{Game, Key, Position};
+use super::self_play::{self, Terms};
+use crate::chess::{Key, Position};
+use crate::engine::Engine;
 use crate::engine::random_opening::{Fairness, double_chess960, random_opening};
-use crate::engine::{Engine, Limits};
 use crate::eval::nnue::{Fingerprint, Network};
 use crate::tools::matches::adjudication::Adjudication;
 use crate::util::random::random_for;
@@ -22,7 +22,7 @@ use crate::util::threads;
 
 /// Small enough to stay in the processor's cache, and ample for such short searches.
 pub const HASH_MEGABYTES: usize = 1;
-const LONGEST_GAME: usize = 600;
+
 /// The share of each kind of game, from 0 to 1, and where games begin and end.
 #[derive(Clone, Copy)]
 pub struct Mix {
@@ -32,6 +32,8 @@ pub struct Mix {
     pub endings: f64,
     /// Never adjudicated, so that they show which leads win and which only look as if they would.
     pub played_out: f64,
+    /// Whether a move that is soon regretted may be replaced.
+    pub has_takebacks: bool,
     pub fairness: Fairness,
     pub adjudication: Adjudication,
 }
@@ -42,6 +44,7 @@ impl Mix {
         chess960: 0.0,
         endings: 0.0,
         played_out: 0.0,
+        has_takebacks: false,
         fairness: Fairness::FOR_SELF_PLAY,
         adjudication: Adjudication {
             win_score: 1000,
@@ -58,6 +61,7 @@ impl Mix {
         chess960: 0.15,
         endings: 0.05,
         played_out: 0.06,
+        has_takebacks: true,
         fairness: Fairness { largest_lead: 200, ..Mix::PLAIN.fairness },
         adjudication: Adjudication { win_score: 400, win_plies: 4, ..Mix::PLAIN.adjudication },
     };
@@ -98,10 +102,10 @@ impl Datagen {
             let teacher = engine.fingerprint();
             while !is_over.load(Relaxed) {
                 let number = next_game.fetch_add(1, Relaxed);
-                let Some(game) = self.play(&mut engine, teacher, number) else { continue };
-                let flow = output
-                    .write(&game)
-                    .and_then(|()| on_game(game.instructive_samples().count() as u64));
+                let Some(games) = self.play(&mut engine, teacher, number) else { continue };
+                let positions = games.iter().flat_map(GameRecord::instructive_samples).count();
+                let written = games.iter().try_for_each(|game| output.write(game));
+                let flow = written.and_then(|()| on_game(positions as u64));
                 is_over.fetch_or(!matches!(flow, Ok(ControlFlow::Continue(()))), Relaxed);
                 let _ = flow?;
             }
@@ -131,28 +135,18 @@ impl Datagen {
     }
 
     /// A game depends on the seed and its number alone, whichever thread plays it.
-    fn play(&self, engine: &mut Engine, teacher: Fingerprint, number: u64) -> Option<GameRecord> {
+    fn play(
+        &self,
+        engine: &mut Engine,
+        teacher: Fingerprint,
+        number: u64,
+    ) -> Option<Vec<GameRecord>> {
         let (start, adjudication) = self.start(engine, number);
         if self.used_starts.contains(&start.key()) {
             return None;
         }
-        let mut game = Game::new(start);
-        let limits =
-            Limits { soft_nodes: Some(self.nodes), ..Limits::nodes(self.nodes.saturating_mul(20)) };
-        let (mut plies, mut white_scores) = (Vec::new(), Vec::new());
-        let result = loop {
-            let by_rule = game.outcome().map(|outcome| GameResult::of(outcome.winner()));
-            let by_length = (plies.len() >= LONGEST_GAME).then_some(GameResult::Draw);
-            let by_scores = adjudication.and_then(|rules| rules.judge(&white_scores));
-            if let Some(result) = by_rule.or(by_scores).or(by_length) {
-                break result;
-            }
-            let report = engine.search(&game, &limits);
-            let (mv, score) = (report.best().moves[0], report.best().score);
-            white_scores.push(Some(score.0 * game.position().side_to_move().sign()));
-            plies.push((mv, score));
-            game.play(mv).expect("the search gives legal moves");
-        };
-        Some(GameRecord { start: game.start().clone(), plies, result, teacher: Some(teacher) })
+        let terms =
+            Terms { nodes: self.nodes, has_takebacks: self.mix.has_takebacks, adjudication };
+        Some(self_play::play(engine, teacher, start, terms))
     }
 }

@@ -10,6 +10,7 @@ pub mod imitation;
 pub mod import;
 pub mod learning;
 pub mod record;
+mod self_play;
 #[cfg(any(test, feature = "tune"))]
 pub mod spsa;
 pub mod trainer;

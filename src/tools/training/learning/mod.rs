@@ -37,7 +37,7 @@ const MIN_POSITIONS: u64 = 2000;
 /// The nodes for each move of self-play. Shallow games teach fastest, but only part of what there is
 /// to know, so they deepen as the network learns.
 fn nodes_suited_to(experience: u64) -> u64 {
-    (experience / 70_000).clamp(200, 1500)
+    (experience / 250_000).clamp(200, 1500)
 }
 
 /// Hears how the work goes.
@@ -126,9 +126,10 @@ impl Learner<'_> {
     }
 
     /// Goes on from the floats that `best` was rounded from, if they are still there.
-    fn trainer_from(&self, best: &Network) -> io::Result<Trainer> {
+    fn trainer_from(&self, best: &Network, positions: usize) -> io::Result<Trainer> {
         let seed = rand::random();
-        let config = TrainingConfig { seed, ..TrainingConfig::suited_to(best.experience.max(1)) };
+        let config =
+            TrainingConfig { seed, ..TrainingConfig::suited_to(best.experience.max(1), positions) };
         let is_behind_best = |trainer: &Trainer| {
             trainer.origin.is_some_and(|origin| origin.start == Start::of(best))
                 && trainer.model.architecture == self.architecture
@@ -141,7 +142,9 @@ impl Learner<'_> {
 
     fn train(&mut self) -> io::Result<()> {
         let ((data, names), best) = (self.new_games()?, Network::load(&self.folder.best())?);
-        let (trained_on, mut trainer) = (data.sizes().0, self.trainer_from(&best)?);
+        let trained_on = data.sizes().0;
+        let mut trainer = self.trainer_from(&best, trained_on)?;
+        let weights = trainer.model.try_clone()?;
         self.begin(u64::from(trainer.config.epochs) * trained_on as u64);
         let mut space = trainer.workspace(&data, self.threads)?;
         let before = trainer.held_out_loss(&mut space)?;
@@ -151,12 +154,12 @@ impl Learner<'_> {
                 self.folder.tick()
             })?;
         }
-        let network = trainer.successor_of(&best, &mut space)?;
+        let network = trainer.successor_of(&best, &weights, &mut space)?;
         network.check_ranges().map_err(io::Error::other)?;
         network.save(&self.folder.candidate())?;
         trainer.origin = Some(Origin { data: data.checksum(), start: Start::of(&network) });
         trainer.save(&self.folder.weights())?;
-        let losses = [before, trainer.losses.last().map_or(before, |last| last.held_out)];
+        let losses = [before, trainer.held_out_loss(&mut space)?];
         let journal = &mut self.folder.journal;
         journal.present.candidate =
             Some(Candidate { architecture: self.architecture, trained_on, losses });

@@ -2,12 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-/// A network's rate is this, divided by the positions that it has learned from. So each new position
+/// A network's pace is this, divided by the positions that it has learned from. So each new position
 /// weighs about as much as each old one, and what earlier games taught is not overwritten.
-const RATE_TIMES_EXPERIENCE: f32 = 8000.0;
+const PACE_TIMES_EXPERIENCE: f32 = 8000.0;
 const HIGHEST_RATE: f32 = 0.001;
 /// Self-play improves with the network, so even the most experienced must be able to follow it.
-const LOWEST_RATE: f32 = 0.000_02;
+const LOWEST_PACE: f32 = 0.000_02;
+/// What a run learns is weighed against this share of the positions that came before it.
+const MEMORY: f32 = 0.01;
 /// With less experience, a network's own scores are not yet worth looking far ahead to.
 const YOUTH: u64 = 20_000_000;
 
@@ -26,7 +28,21 @@ pub struct TrainingConfig {
     /// Like `decay`, but towards the neighbouring squares' weights and not towards zero.
     #[serde(default)]
     pub smoothing: f32,
+    /// How much of the way a warm start moves to where its training ends.
+    #[serde(default = "first_trust")]
+    pub trust: f32,
+    /// Adam's: a gradient much smaller than this moves its weight by less than a full step.
+    #[serde(default = "first_epsilon")]
+    pub epsilon: f32,
     pub seed: u64,
+}
+
+fn first_trust() -> f32 {
+    TrainingConfig::FROM_NOTHING.trust
+}
+
+fn first_epsilon() -> f32 {
+    TrainingConfig::FROM_NOTHING.epsilon
 }
 
 impl TrainingConfig {
@@ -38,17 +54,34 @@ impl TrainingConfig {
         result_weight: 0.1,
         lookahead: 0.5,
         smoothing: 0.04,
+        trust: 1.0,
+        epsilon: 4e-6,
         seed: 1,
     };
 
-    /// For a network that has learned from so many positions.
-    pub fn suited_to(experience: u64) -> TrainingConfig {
-        let rate = (RATE_TIMES_EXPERIENCE / experience as f32).clamp(LOWEST_RATE, HIGHEST_RATE);
-        let young = TrainingConfig { epochs: 2, batch: 2048, rate, ..TrainingConfig::FROM_NOTHING };
+    /// For a network that has learned from `experience` positions, and is to learn from some more.
+    ///
+    /// Even a low rate fits the commonest inputs to the luck of the latest games. So a short run is
+    /// trusted only in part, and its rate is raised to match, which leaves the rare inputs their pace.
+    pub fn suited_to(experience: u64, positions: usize) -> TrainingConfig {
+        let positions = positions.max(1) as f32;
+        let trust = positions / (positions + MEMORY * experience as f32);
+        let pace = (PACE_TIMES_EXPERIENCE / experience as f32).max(LOWEST_PACE);
+        let rate = |pace: f32| (pace / trust).min(HIGHEST_RATE);
+        let warm = TrainingConfig { batch: 2048, trust, ..TrainingConfig::FROM_NOTHING };
         match experience {
             0 => TrainingConfig::FROM_NOTHING,
-            1..YOUTH => young,
-            _ => TrainingConfig { epochs: 1, result_weight: 0.0, lookahead: 0.95, ..young },
+            1..YOUTH => TrainingConfig { epochs: 2, rate: rate(pace), ..warm },
+            // The small gradients are mostly noise by now. A larger epsilon damps them, and a
+            // higher rate makes up for what it takes from the others.
+            _ => TrainingConfig {
+                epochs: 1,
+                rate: rate(3.0 * pace),
+                epsilon: 10.0 * warm.epsilon,
+                result_weight: 0.0,
+                lookahead: 0.95,
+                ..warm
+            },
         }
     }
 }
@@ -59,8 +92,9 @@ mod tests {
 
     #[test]
     fn the_rate_falls_with_experience_and_never_reaches_zero() {
-        let rates = [0, 10_000_000, 100_000_000, u64::MAX]
-            .map(|experience| TrainingConfig::suited_to(experience).rate);
+        let rates = [0, 10_000_000, 100_000_000, 1_000_000_000]
+            .map(|experience| TrainingConfig::suited_to(experience, 1_000_000))
+            .map(|config| config.rate * config.trust);
         assert!(
             rates.is_sorted_by(|earlier, later| earlier > later) && rates[3] > 0.0,
             "{rates:?}"

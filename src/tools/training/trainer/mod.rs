@@ -26,6 +26,7 @@ use serde::{Deserialize, Serialize};
 pub use config::TrainingConfig;
 pub use dataset::Dataset;
 pub use model::Model;
+pub use targets::expected_result;
 
 use crate::eval::nnue::{Network, SCORE_SCALE};
 use crate::tools::plot::{self, Chart, Series};
@@ -35,7 +36,7 @@ use crate::util::threads;
 use dataset::{Run, SHARD_POSITIONS};
 use example::Example;
 use gradient::{Pass, Worker};
-use model::Rounding;
+use model::{BIAS_ONE, Rounding};
 
 /// The share of the first learning rate that is left at the end.
 const FINAL_RATE: f32 = 0.01;
@@ -211,10 +212,16 @@ impl Trainer {
         Ok(total / scores.len().max(1) as f32)
     }
 
-    /// The network that has come of `start`. A long lookahead stretches the scores a little in each
+    /// The network that has come of `start`, whose `weights` the run began with. A long lookahead stretches the scores a little in each
     /// run, which would in time detune the search's margins and the win model. So they are first
     /// brought back to the size of the start's.
-    pub fn successor_of(&mut self, start: &Network, space: &mut Workspace) -> io::Result<Network> {
+    pub fn successor_of(
+        &mut self,
+        start: &Network,
+        weights: &Model,
+        space: &mut Workspace,
+    ) -> io::Result<Network> {
+        self.model.draw_back_to(weights, self.config.trust);
         let mut scores = self.scores_beside(start, space)?;
         scores.retain(|[own, old]| own.abs() + old.abs() < 2.0 * DECIDED_SCORE);
         let [own, old] = [0, 1].map(|side| scores.iter().map(|pair| pair[side].abs()).sum::<f32>());
@@ -222,12 +229,23 @@ impl Trainer {
             self.model.scale_outputs(old / own);
         }
         let experience = start.experience.saturating_add(space.data.sizes().0 as u64);
-        let [nearest, stochastic] = [Rounding::Nearest, Rounding::Stochastic].map(|rounding| {
-            Network { experience, ..self.model.rounded(start.win_model, rounding) }
-        });
-        let is_nearest_truer =
-            self.rounding_error(&nearest, space)? <= self.rounding_error(&stochastic, space)?;
-        Ok(if is_nearest_truer { nearest } else { stochastic })
+        let mut rounded = |rounding| -> io::Result<(Network, f32)> {
+            let mut network =
+                Network { experience, ..self.model.rounded(start.win_model, rounding) };
+            self.centre(&mut network, space)?;
+            self.rounding_error(&network, space).map(|error| (network, error))
+        };
+        let (nearest, stochastic) = (rounded(Rounding::Nearest)?, rounded(Rounding::Stochastic)?);
+        Ok(if nearest.1 <= stochastic.1 { nearest.0 } else { stochastic.0 })
+    }
+
+    /// Part of what rounding does is the same in every position, and the outputs' biases undo that.
+    fn centre(&self, network: &mut Network, space: &mut Workspace) -> io::Result<()> {
+        let scores = self.scores_beside(network, space)?;
+        let total: f32 = scores.iter().map(|[exact, rounded]| exact - rounded).sum();
+        let shift = total / scores.len().max(1) as f32 / SCORE_SCALE as f32 * BIAS_ONE;
+        network.output_biases.iter_mut().for_each(|bias| *bias += shift.round() as i32);
+        Ok(())
     }
 
     /// The losses so far, as an SVG picture.

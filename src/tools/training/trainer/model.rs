@@ -13,7 +13,7 @@ use crate::util::random::{Random, random_for};
 
 /// As many neurons as fit in the vector registers while rows stream past.
 pub(super) const LANES: usize = 64;
-const BIAS_ONE: f32 = ACTIVATION_ONE as f32 * OUTPUT_ONE as f32;
+pub(super) const BIAS_ONE: f32 = ACTIVATION_ONE as f32 * OUTPUT_ONE as f32;
 
 /// One row's weights for the neurons of one slab.
 #[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
@@ -165,6 +165,19 @@ impl Model {
             *integer = (bias * BIAS_ONE).round() as i32;
         }
         network
+    }
+
+    pub fn try_clone(&self) -> io::Result<Model> {
+        let mut copy = Model::zeroed(self.architecture)?;
+        copy.strips.copy_from_slice(&self.strips);
+        Ok(copy)
+    }
+
+    /// Keeps only this `share` of how each weight differs from `start`'s.
+    pub(super) fn draw_back_to(&mut self, start: &Model, share: f32) {
+        for (weight, start) in self.values_mut().iter_mut().zip(start.values()) {
+            *weight = start + share * (*weight - start);
+        }
     }
 
     /// Multiplies every score by `factor`, as far as the limit of the output weights allows.

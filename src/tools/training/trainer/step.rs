@@ -10,7 +10,6 @@ use super::model::{LANES, Strip};
 use super::{Trainer, TrainingConfig, Workers, smoothing};
 use crate::tools::training::adam::Adam;
 
-const LEAST_DEVIATION: f32 = 4e-6;
 /// Decay and smoothing touch every weight, so they are saved up for this many steps.
 const REGULARISING_PERIOD: u32 = 16;
 /// A member learns how it differs from its family at this share of the rate, and forgets it by
@@ -79,8 +78,8 @@ impl Trainer {
 
 #[simd]
 fn update<S: Simd>(_: S, step: &OptimizerStep, slab: &mut Slab) {
-    let adam = Adam::at_step(step.number, step.rate, LEAST_DEVIATION);
-    let detail_adam = Adam::at_step(step.number, DETAIL_RATE * step.rate, LEAST_DEVIATION);
+    let adam = Adam::at_step(step.number, step.rate, step.config.epsilon);
+    let detail_adam = Adam::at_step(step.number, DETAIL_RATE * step.rate, step.config.epsilon);
     for row in step.layout.single_rows() {
         if let Some(gradient) = take_gradient(step, slab, row) {
             slab.descend(row, &gradient, adam, WEIGHT_LIMIT);

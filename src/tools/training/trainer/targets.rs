@@ -1,12 +1,17 @@
 //! What the network is taught to predict: for each position, the mover's expected result.
 
 use super::TrainingConfig;
+use crate::score::Score;
 use crate::tools::training::record::{GameRecord, Sample};
 use crate::tools::training::sigmoid;
 
 /// At this scale, scores foretell the later scores of their games with no bias, so that learning
 /// neither stretches nor shrinks them by much.
 pub(super) const SCORE_PER_LOG_ODDS: f32 = 150.0;
+
+pub fn expected_result(score: Score) -> f32 {
+    sigmoid(score.0 as f32 / SCORE_PER_LOG_ODDS)
+}
 
 fn blend(from: f32, to: f32, share: f32) -> f32 {
     from + share * (to - from)
@@ -19,7 +24,7 @@ fn blend(from: f32, to: f32, share: f32) -> f32 {
 pub(super) fn foreseen(game: &GameRecord, lookahead: f32) -> Vec<f32> {
     let (mut values, mut reply) = (vec![0.0; game.plies.len()], None::<f32>);
     for (value, (_, score)) in values.iter_mut().zip(&game.plies).rev() {
-        let own = sigmoid(score.0 as f32 / SCORE_PER_LOG_ODDS);
+        let own = expected_result(*score);
         *value = reply.map_or(own, |reply| blend(own, 1.0 - reply, lookahead));
         reply = Some(*value);
     }

@@ -25,6 +25,8 @@ fn config() -> TrainingConfig {
         result_weight: 0.1,
         lookahead: 0.0,
         smoothing: 0.0,
+        trust: 1.0,
+        epsilon: 4e-6,
         seed: 1,
     }
 }
@@ -310,12 +312,34 @@ fn a_successor_keeps_the_scale_and_the_win_model_and_adds_up_its_experience() {
     let folder = tempfile::tempdir().unwrap();
     let (data, start) = (dataset(folder.path(), 4), Network::embedded().unwrap());
     let model = Model::from_network(&start, start.architecture, 1).unwrap();
-    let mut trainer = Trainer::new(config(), None, model).unwrap();
+    let mut trainer = Trainer::new(config(), None, model.try_clone().unwrap()).unwrap();
     let mut space = trainer.workspace(&data, 1).unwrap();
     trainer.model.scale_outputs(0.5);
     let halved = trainer.rounding_error(&start, &mut space).unwrap();
-    let next = trainer.successor_of(&start, &mut space).unwrap();
+    let next = trainer.successor_of(&start, &model, &mut space).unwrap();
     assert!(trainer.rounding_error(&start, &mut space).unwrap() < halved / 20.0);
     assert_eq!(next.win_model, start.win_model);
     assert_eq!(next.experience, start.experience + data.sizes().0 as u64);
+}
+
+#[test]
+fn a_successor_moves_only_as_far_as_its_run_is_trusted() {
+    let folder = tempfile::tempdir().unwrap();
+    let (data, start) = (dataset(folder.path(), 4), Network::embedded().unwrap());
+    let model = Model::from_network(&start, start.architecture, 1).unwrap();
+    let [whole, quarter] = [1.0, 0.25].map(|trust| {
+        let config = TrainingConfig { epochs: 1, trust, ..config() };
+        let mut trainer = Trainer::new(config, None, model.try_clone().unwrap()).unwrap();
+        let mut space = trainer.workspace(&data, 1).unwrap();
+        trainer.run_epoch(&mut space, |_, _| Ok(())).unwrap();
+        trainer.successor_of(&start, &model, &mut space).unwrap();
+        let bias = model.layout().bias();
+        trainer
+            .model
+            .row(bias)
+            .zip(model.row(bias))
+            .map(|(new, old)| (new - old).abs())
+            .sum::<f32>()
+    });
+    assert!(whole > 0.0 && (quarter / whole - 0.25).abs() < 0.001, "{quarter} of {whole}");
 }
