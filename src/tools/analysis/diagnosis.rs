@@ -6,7 +6,7 @@ use super::motifs::tactics_in;
 use super::standing::expectation;
 use super::{Idea, Motif, Outlook, Reason, Tactic};
 use crate::chess::PieceKind::{self, King, Pawn, Queen};
-use crate::chess::{Color, File, Move, Outcome, Position, Rank, Square, exchange_value};
+use crate::chess::{Bitboard, Color, File, Move, Outcome, Position, Rank, Square, exchange_value};
 use crate::endgame::Verdict;
 use crate::engine::{Evaluation, Line};
 use crate::notation::san;
@@ -298,7 +298,9 @@ impl Case<'_> {
     fn is_plain(&self, gain: &Gain, start: &Position, line: &[Move]) -> bool {
         let size = gain.material.centipawns();
         let is_forcing = |&mv: &Move| mv.is_capture() || start.after(mv).in_check();
-        let attacks = |idea: &Idea| matches!(idea, Idea::AttacksPinned(..) | Idea::DrivesAway(_));
+        let attacks = |idea: &Idea| {
+            matches!(idea, Idea::ThreatensMate | Idea::AttacksPinned(..) | Idea::DrivesAway(_))
+        };
         let is_forced = line.first().is_some_and(is_forcing)
             || Idea::all_of(start, line).iter().any(attacks)
             || !tactics_in(start, &line[..line.len().min(PLAIN_PLIES)]).is_empty();
@@ -384,8 +386,12 @@ impl Case<'_> {
 
     /// The file of a passed pawn that is pushed into the last three ranks, and whether it promotes.
     fn passed_pawn(&self, line: &Line, color: Color) -> Option<(File, bool)> {
+        let early = self.position.after_line(&line.moves[..line.moves.len().min(PLAIN_PLIES)]);
+        let passed_early =
+            self.position.board().passed_pawns(color) | early.board().passed_pawns(color);
         let is_far_push = |(position, mv): &(Position, Move)| {
             position.board().passed_pawns(color).contains(mv.from())
+                && (passed_early & Bitboard::file(mv.from().file())).any()
                 && !mv.is_capture()
                 && mv.to().rank().relative_to(color) >= Rank::SIXTH
         };

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::idea::mobility;
 use super::material::lead;
+use super::outset::mobility;
 use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen};
 use crate::chess::{Bitboard, File, Move, Position, Rank, Square, attacks, exchange_value};
 

@@ -107,7 +107,7 @@ impl Habit {
             }
             Idea::Takes(_) => either(Habit::HangingPieces, Habit::MissedCaptures),
             Idea::Forks(..) => either(Habit::AllowedForks, Habit::MissedTactics),
-            Idea::TakesCheaply(..) | Idea::LeadsToWin(..) => {
+            Idea::TakesCheaply(..) | Idea::PicksUpPawn | Idea::LeadsToWin(..) => {
                 either(Habit::LostMaterial, Habit::MissedTactics)
             }
             Idea::AttacksPinned(..)

@@ -30,6 +30,10 @@ impl Material {
         self.taken.iter().any(|&kind| kind != Pawn)
     }
 
+    pub(super) fn includes(&self, kind: PieceKind) -> bool {
+        self.taken.contains(&kind)
+    }
+
     fn add(&mut self, victim: PieceKind, is_taken: bool) {
         if is_taken { self.taken.push(victim) } else { self.given.push(victim) }
     }
@@ -154,9 +158,9 @@ impl Ledger {
     /// The most that the side gains soon and never gives back, if that is a pawn or more.
     pub fn lasting_gain(&self) -> Option<Gain> {
         let mut best: Option<Gain> = None;
-        for (index, point) in
-            self.0.iter().enumerate().take_while(|(_, point)| point.plies <= REACH)
-        {
+        // An exchange that is under way at the end of the reach is counted out.
+        let begun = self.0.iter().take_while(|point| point.plies < REACH).count();
+        for (index, point) in self.0.iter().enumerate().take(begun + 1) {
             let least = self.0[index..].iter().min_by_key(|later| later.material.centipawns())?;
             let needed = best.as_ref().map_or(exchange_value(Pawn), |best| {
                 best.material.centipawns() + WORTH_WAITING_FOR

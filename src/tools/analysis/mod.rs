@@ -24,6 +24,7 @@ pub(crate) mod json;
 mod material;
 mod motifs;
 pub(crate) mod notes;
+mod outset;
 pub(crate) mod parallel;
 mod positional;
 pub(crate) mod puzzles;

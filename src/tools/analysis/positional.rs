@@ -4,6 +4,7 @@
 use std::cmp::Reverse;
 
 use super::diagnosis::{Case, MOVE_AND_REPLY, outlook};
+use super::idea::threatens_mate;
 use super::material::Ledger;
 use super::{Flaw, Idea, Outlook, Reason};
 use crate::chess::{Color, Move, Piece, PieceKind, Position, attacks, exchange_value};
@@ -116,7 +117,9 @@ impl Case<'_> {
         });
         let booty = captures
             .filter_map(|(ply, (position, mv))| Some((ply, position.victim(**mv)?, mv.to())));
-        let (ply, kind, square) = booty.max_by_key(|&(ply, kind, _)| (kind, Reverse(ply)))?;
+        let (ply, kind, square) = booty
+            .filter(|&(_, kind, _)| gain.material.includes(kind))
+            .max_by_key(|&(ply, kind, _)| (kind, Reverse(ply)))?;
         let is_more = gain.material.centipawns()
             >= other.lasting_centipawns() + exchange_value(PieceKind::Pawn);
         // A piece that has yet to go there would mean nothing to somebody who looks at the board.
@@ -129,7 +132,7 @@ impl Case<'_> {
     /// The most telling point of the move at this `ply` of either plan.
     fn point(&self, plans: &[Plan; 2], ply: usize) -> Option<(Idea, Reason)> {
         let ideas = plans.iter().filter_map(|plan| Some((self.idea_of(plan, ply)?, plan)));
-        let (idea, plan) = ideas.min_by_key(|&(idea, _)| idea)?;
+        let (idea, plan) = ideas.min_by(|(one, _), (other, _)| one.by_weight(other))?;
         let own_moves = plan.start.along(plan.moves).zip(plan.moves).take(ply + 1).step_by(2);
         let names: Vec<String> =
             own_moves.filter_map(|(position, &mv)| san(&position, mv)).collect();
@@ -151,6 +154,7 @@ impl Case<'_> {
         // Neither a recapture nor the enemy's castling is the point of a line.
         let is_point = |idea: &Idea| match idea {
             Idea::Takes(_) => !is_recapture,
+            Idea::PicksUpPawn => !is_recapture && ply == 0,
             Idea::Threatens(kind, _) => !is_recapture && (ply == 0 || *kind != PieceKind::Pawn),
             Idea::GainsSpace | Idea::Checks | Idea::Activates(_) | Idea::AdvancesPassedPawn(_) => {
                 ply == 0
@@ -160,10 +164,15 @@ impl Case<'_> {
         };
         let mut ideas =
             Idea::all_of(&plan.start.after_line(before), line).into_iter().filter(is_point);
-        let own = ideas.find(|idea| !idea.comes_in(self.position, plan.other, plan.color));
+        // A threat of mate that comes a move later is not the same threat.
+        let is_sooner = |idea: &Idea| {
+            is_ours && ply == 0 && *idea == Idea::ThreatensMate && !threatens_mate(&self.after())
+        };
+        let own = ideas
+            .find(|idea| is_sooner(idea) || !idea.comes_in(self.position, plan.other, plan.color));
         let of_line =
             [plan.booty, self.prevention(plan)].into_iter().flatten().filter(|_| ply == 0);
-        own.into_iter().chain(of_line).min()
+        own.into_iter().chain(of_line).min_by(Idea::by_weight)
     }
 
     /// The plan's first move takes away the quiet move with which the other side begins in the other line.
