@@ -5,6 +5,7 @@ mod checkpoint;
 mod config;
 mod dataset;
 mod example;
+mod gauge;
 mod gradient;
 mod layout;
 mod model;
@@ -35,13 +36,12 @@ use crate::util::random::random_for;
 use crate::util::threads;
 use dataset::{Run, SHARD_POSITIONS};
 use example::Example;
+use gauge::Gauge;
 use gradient::{Pass, Worker};
 use model::{BIAS_ONE, Rounding};
 
 /// The share of the first learning rate that is left at the end.
 const FINAL_RATE: f32 = 0.01;
-/// The search has no margin that reaches beyond this, so larger scores are free to grow.
-const DECIDED_SCORE: f32 = 400.0;
 /// Every thread has a gradient of its own, and beyond this many, adding them up takes all the time.
 const MAX_THREADS: usize = 32;
 
@@ -212,9 +212,9 @@ impl Trainer {
         Ok(total / scores.len().max(1) as f32)
     }
 
-    /// The network that has come of `start`, whose `weights` the run began with. A long lookahead stretches the scores a little in each
-    /// run, which would in time detune the search's margins and the win model. So they are first
-    /// brought back to the size of the start's.
+    /// The network that has come of `start`, whose `weights` the run began with. A long lookahead
+    /// stretches the scores a little in each run, which would in time detune the search's margins and
+    /// the win model. So they are first brought back to the size of the start's.
     pub fn successor_of(
         &mut self,
         start: &Network,
@@ -222,9 +222,8 @@ impl Trainer {
         space: &mut Workspace,
     ) -> io::Result<Network> {
         self.model.draw_back_to(weights, self.config.trust);
-        let mut scores = self.scores_beside(start, space)?;
-        scores.retain(|[own, old]| own.abs() + old.abs() < 2.0 * DECIDED_SCORE);
-        let [own, old] = [0, 1].map(|side| scores.iter().map(|pair| pair[side].abs()).sum::<f32>());
+        let (gauge, worker) = (Gauge::new()?, &mut space.workers.each[0]);
+        let [own, old] = [&self.model, weights].map(|model| gauge.size_of(model, worker));
         if own > 0.0 && old > 0.0 {
             self.model.scale_outputs(old / own);
         }
