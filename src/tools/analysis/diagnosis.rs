@@ -1,5 +1,7 @@
 //! Finds why a move is bad. A reason is given only if the engine's lines and scores bear it out.
 
+use std::cmp;
+
 use super::idea::{threatens_mate, threatens_mate_in};
 use super::material::{Gain, Ledger, Material, with_recaptures};
 use super::motifs::tactics_in;
@@ -145,10 +147,13 @@ impl Case<'_> {
         own_moves.copied().find(|mv| mv.is_capture() && mv.to() == square)
     }
 
-    /// The piece just lost, if either line takes back for it. That is then a trade and no gain.
+    /// The piece just lost, if either line takes back for it. That is then a trade and no gain. What
+    /// it was worth beyond its taker is gone for good, and is no part of this move's account.
     fn owed(&self) -> Option<PieceKind> {
-        let is_trade = self.recapture(self.best).or(self.recapture(self.played)).is_some();
-        self.last_capture.filter(|_| is_trade).map(|(kind, _)| kind)
+        let taker =
+            self.position.victim(self.recapture(self.best).or(self.recapture(self.played))?)?;
+        let (lost, _) = self.last_capture?;
+        Some(cmp::min_by_key(taker, lost, |&kind| exchange_value(kind)))
     }
 
     fn missed_recapture(&self) -> Option<Reason> {
@@ -271,6 +276,7 @@ impl Case<'_> {
             from_here.lasting_gain().is_some()
                 && !is_taken_anyway
                 && !(is_recapture && is_small)
+                && !self.is_sacrificed(gain)
                 && self.is_plain(gain, &after, answer)
         });
         let missed = beyond(
@@ -291,6 +297,21 @@ impl Case<'_> {
         let Gain { material, plies } = missed?;
         let tactic = tactics_in(self.position, &self.best.moves[..plies]).into_iter().next();
         Some(Reason::MissesMaterial { material, better: self.better()?, tactic })
+    }
+
+    /// Whether the line goes on to give a piece that is in no danger, which nothing forces a person to do.
+    fn is_sacrificed(&self, loss: &Gain) -> bool {
+        let mut later =
+            self.moves_of(self.played, self.mover()).take(loss.plies.div_ceil(2)).skip(1);
+        later.any(|(position, mv)| {
+            let board = position.board();
+            let attackers =
+                board.attackers(mv.from(), board.occupied()) & board.by_color(!self.mover());
+            mv.is_capture()
+                && !position.in_check()
+                && attackers.is_empty()
+                && !position.see_at_least(mv, -loss.material.centipawns() + 1)
+        })
     }
 
     /// A slow gain is claimed only if it is forced and the game still open, since a decided game can

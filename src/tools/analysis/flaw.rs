@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::material::lead;
-use super::outset::mobility;
-use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen};
-use crate::chess::{Bitboard, File, Move, Position, Rank, Square, attacks, exchange_value};
+use super::outset::{is_traded, mobility};
+use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
+use crate::chess::{Bitboard, Board, File, Move, Position, Rank, Square, attacks, exchange_value};
 
 const LAST_OPENING_MOVE: u16 = 14;
 
@@ -21,6 +21,10 @@ pub enum Flaw {
     TradesIntoBadEnding(PieceKind),
     /// A side that is behind in material starts an even trade of pieces.
     TradesWhenBehind,
+    /// The queen is traded, or offered for a trade that follows.
+    TradesQueens,
+    /// A trade of pawns clears this file for an enemy rook that stands on it.
+    OpensFile(File),
     /// One of two bishops is traded for a knight, against two bishops.
     GivesUpBishopPair,
     /// The last right to castle is lost without need.
@@ -35,6 +39,10 @@ pub enum Flaw {
     DelaysDevelopment,
     /// A piece of this kind retreats to where it has far fewer moves.
     Retreats(PieceKind),
+    /// A piece of this kind goes back from a square in the enemy's half, where a pawn guarded it.
+    LeavesPost(PieceKind),
+    /// It gives check, and no second check or capture follows.
+    IdleCheck,
 }
 
 impl Flaw {
@@ -75,6 +83,8 @@ impl Flaw {
                 .map(|reply| Flaw::GivesUpSquare(reply.to())),
             (traded.is_some() && lead(position, us) < 0 && lead(&after, us) < exchange_value(kind))
                 .then_some(Flaw::TradesWhenBehind),
+            (kind == Queen && is_traded(position, line, Queen)).then_some(Flaw::TradesQueens),
+            opened_file(position, line).map(Flaw::OpensFile),
             (kind == Bishop
                 && traded == Some(Knight)
                 && board.has_bishop_pair(us)
@@ -94,6 +104,8 @@ impl Flaw {
                 && position.fullmove_number() <= LAST_OPENING_MOVE)
                 .then_some(Flaw::DelaysDevelopment),
             retreats(position, mv).then_some(Flaw::Retreats(kind)),
+            leaves_post(position, mv).then_some(Flaw::LeavesPost(kind)),
+            is_idle_check(position, line).then_some(Flaw::IdleCheck),
         ]
         .into_iter()
         .flatten()
@@ -127,6 +139,36 @@ fn hole(position: &Position, line: &[Move]) -> Option<Square> {
         is_minor && !mv.is_capture() && holes.contains(mv.to())
     };
     their_moves.find(settles).map(|(_, mv)| mv.to())
+}
+
+fn opened_file(position: &Position, line: &[Move]) -> Option<File> {
+    let (them, &[mv, reply]) = (!position.side_to_move(), line.first_chunk()?);
+    let (before, end) = (position.board(), *position.after(mv).after(reply).board());
+    let is_cleared = |&file: &File| {
+        let own = |board: &Board, kind| (board.pieces(them, kind) & Bitboard::file(file)).any();
+        own(before, Pawn) && !own(&end, Pawn) && own(&end, Rook)
+    };
+    let is_trade = position.mover(mv).kind == Pawn && mv.is_capture() && reply.to() == mv.to();
+    [mv.to().file(), reply.from().file()].into_iter().find(is_cleared).filter(|_| is_trade)
+}
+
+fn leaves_post(position: &Position, mv: Move) -> bool {
+    let (board, us) = (position.board(), position.side_to_move());
+    let is_forward = |square: Square| square.rank().relative_to(us).index() >= 4;
+    let has_pawn_on = |color| attacks::pawns(color, board.pieces(color, Pawn)).contains(mv.from());
+    matches!(position.mover(mv).kind, Knight | Bishop)
+        && !mv.is_capture()
+        && is_forward(mv.from())
+        && !is_forward(mv.to())
+        && has_pawn_on(us)
+        && !has_pawn_on(!us)
+}
+
+fn is_idle_check(position: &Position, line: &[Move]) -> bool {
+    line.first_chunk().is_some_and(|&[check, reply, next]| {
+        let is_quiet = [check, reply, next].iter().all(|mv| !mv.is_noisy());
+        is_quiet && position.after(check).in_check() && !position.after_line(&line[..3]).in_check()
+    })
 }
 
 fn loosens_king(position: &Position, mv: Move) -> bool {
@@ -166,6 +208,12 @@ impl fmt::Display for Flaw {
             Flaw::DelaysCastling => f.write_str("puts off castling"),
             Flaw::TradesIntoBadEnding(kind) => write!(f, "trades the {kind} into a bad ending"),
             Flaw::TradesWhenBehind => f.write_str("trades pieces while behind in material"),
+            Flaw::TradesQueens => f.write_str("lets the queens come off"),
+            Flaw::OpensFile(file) => {
+                write!(f, "opens the {}-file for the enemy rook", file.letter())
+            }
+            Flaw::LeavesPost(kind) => write!(f, "takes the {kind} away from a strong post"),
+            Flaw::IdleCheck => f.write_str("gives a check that leads nowhere"),
             Flaw::GivesUpBishopPair => f.write_str("gives up the bishop pair"),
             Flaw::ForfeitsCastling => f.write_str("gives up the right to castle"),
             Flaw::LoosensKing => f.write_str("loosens the pawns in front of the king"),
@@ -199,6 +247,18 @@ mod tests {
             ),
             ("6k1/8/6n1/4p3/8/2Q5/8/6K1 b", "Ne7 Qxe5", "Kf7", "gives up the guard of e5"),
             (START, "d3", "Nf3", ""),
+            ("3qk3/8/8/8/8/8/8/3QK3 w", "Qxd8+ Kxd8", "Qh5+", "lets the queens come off"),
+            (
+                "4k2r/8/8/7p/6p1/7P/8/6K1 w",
+                "hxg4 hxg4",
+                "h4",
+                "opens the h-file for the enemy rook",
+            ),
+            ("r3k3/8/8/7p/6p1/7P/8/6K1 w", "hxg4 hxg4", "h4", ""),
+            ("6k1/8/8/4N3/3P4/8/8/6K1 w", "Nf3", "Kf2", "takes the knight away from a strong post"),
+            ("6k1/8/5p2/4N3/3P4/8/8/6K1 w", "Nf3", "Nd7", ""),
+            ("6k1/8/8/8/8/8/8/1R4K1 w", "Rb8+ Kg7 Kf2", "Rb7", "gives a check that leads nowhere"),
+            ("6k1/8/8/8/8/8/8/1R4K1 w", "Rb8+ Kg7 Rb7+", "Rb7", ""),
             ("6k1/8/8/8/3N4/8/8/6K1 w", "Nc2", "Kf2", ""),
             ("6k1/8/8/8/8/6N1/8/6K1 w", "Nh1", "Kf2", "retreats the knight to a passive square"),
         ] {

@@ -84,15 +84,19 @@ impl Habit {
             Reason::AllowsIdea { idea, .. } => Habit::of_idea(*idea, true),
             Reason::MissesIdea { idea, .. } => Habit::of_idea(*idea, false),
             Reason::Weakens { flaw, .. } => match flaw {
-                Flaw::GivesUpSquare(_) | Flaw::Retreats(_) => Habit::Passivity,
+                Flaw::GivesUpSquare(_) | Flaw::Retreats(_) | Flaw::LeavesPost(_) => {
+                    Habit::Passivity
+                }
+                Flaw::IdleCheck => Habit::Positional,
                 Flaw::TakesWithWrongPiece(_)
                 | Flaw::TradesIntoBadEnding(_)
                 | Flaw::TradesWhenBehind
+                | Flaw::TradesQueens
                 | Flaw::GivesUpBishopPair => Habit::Trades,
                 Flaw::ForfeitsCastling | Flaw::DelaysCastling | Flaw::DelaysDevelopment => {
                     Habit::Development
                 }
-                Flaw::LeavesHole(_) => Habit::PawnStructure,
+                Flaw::LeavesHole(_) | Flaw::OpensFile(_) => Habit::PawnStructure,
                 Flaw::LoosensKing => Habit::KingSafety,
             },
             Reason::Worsens { .. } => Habit::Positional,
@@ -102,9 +106,11 @@ impl Habit {
     fn of_idea(idea: Idea, is_allowed: bool) -> Habit {
         let either = |allowed, missed| if is_allowed { allowed } else { missed };
         match idea {
-            Idea::ThreatensMate | Idea::StopsCastling | Idea::Checks => {
-                either(Habit::KingSafety, Habit::MissedMates)
-            }
+            Idea::ThreatensMate
+            | Idea::StopsCastling
+            | Idea::Checks
+            | Idea::StormsKing
+            | Idea::ThreatensDiscoveredCheck => either(Habit::KingSafety, Habit::MissedMates),
             Idea::Takes(_) => either(Habit::HangingPieces, Habit::MissedCaptures),
             Idea::Forks(..) => either(Habit::AllowedForks, Habit::MissedTactics),
             Idea::TakesCheaply(..) | Idea::PicksUpPawn | Idea::LeadsToWin(..) => {
@@ -118,7 +124,7 @@ impl Habit {
             Idea::DoublesPawns | Idea::PawnBreak | Idea::StrikesAtCentre | Idea::GainsSpace => {
                 Habit::PawnStructure
             }
-            Idea::TradesQueens | Idea::WinsBishopPair => Habit::Trades,
+            Idea::TradesQueens | Idea::TradesRooks | Idea::WinsBishopPair => Habit::Trades,
             Idea::AdvancesPassedPawn(_) => Habit::PassedPawns,
             Idea::Castles => Habit::Development,
             Idea::KnightInvades(_)
@@ -127,6 +133,7 @@ impl Habit {
             | Idea::Stops(..)
             | Idea::Activates(_)
             | Idea::ActivatesKing
+            | Idea::CentralisesKnight
             | Idea::TakesOpenFile(_) => Habit::Passivity,
         }
     }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::mem::discriminant;
 
 use super::outset::Outset;
-use crate::chess::PieceKind::{self, Bishop, Knight, Pawn, Rook};
+use crate::chess::PieceKind::{self, Bishop, Knight, Pawn, Queen, Rook};
 use crate::chess::{Color, File, Move, Position, Rank, Square, exchange_value};
 
 /// The point of a move. The more telling kinds come first.
@@ -32,6 +32,10 @@ pub enum Idea {
     DoublesPawns,
     /// The queens come off, for a side that is ahead in material.
     TradesQueens,
+    /// A pair of rooks comes off, for such a side.
+    TradesRooks,
+    /// It lines up with the enemy king, behind a piece of its own side that can step away.
+    ThreatensDiscoveredCheck,
     /// A knight goes to this square of the sixth rank, or of the fifth if no pawn can drive it off.
     KnightInvades(Square),
     /// A bishop goes to such a square.
@@ -48,6 +52,8 @@ pub enum Idea {
     Stops(PieceKind, Square),
     /// It takes a pawn with no answer on that square, though the line gives one back.
     PicksUpPawn,
+    /// A pawn advances on the enemy's castled king, while its own king is on the other wing.
+    StormsKing,
     /// It pins a piece of this kind to the king or the queen.
     Pins(PieceKind),
     /// A knight is traded for one of two bishops, by a side that keeps both.
@@ -66,6 +72,8 @@ pub enum Idea {
     StrikesAtCentre,
     /// A piece of this kind goes to where it has far more moves.
     Activates(PieceKind),
+    /// A knight goes to one of the four central squares.
+    CentralisesKnight,
     /// With many pieces on the board, a pawn goes into the enemy's half and stays there.
     GainsSpace,
 }
@@ -107,7 +115,9 @@ impl Idea {
             outset.target().map(|(kind, square)| Idea::Attacks(kind, square)),
             outset.stops_castling().then_some(Idea::StopsCastling),
             outset.doubles_pawns().then_some(Idea::DoublesPawns),
-            outset.trades_queens().then_some(Idea::TradesQueens),
+            outset.trades_when_ahead(Queen).then_some(Idea::TradesQueens),
+            outset.trades_when_ahead(Rook).then_some(Idea::TradesRooks),
+            outset.threatens_discovered_check().then_some(Idea::ThreatensDiscoveredCheck),
             outset.outpost(Knight).map(Idea::KnightInvades),
             outset.outpost(Bishop).map(Idea::BishopInvades),
             (invades && outset.survives()).then_some(Idea::RookInvades),
@@ -116,6 +126,7 @@ impl Idea {
             outset.piece_driven_away().map(Idea::DrivesAway),
             outset.threat().map(|(kind, square)| Idea::Threatens(kind, square)),
             outset.picks_up_pawn().then_some(Idea::PicksUpPawn),
+            outset.storms_king().then_some(Idea::StormsKing),
             outset.pin().map(Idea::Pins),
             outset.wins_bishop_pair().then_some(Idea::WinsBishopPair),
             (after.in_check() && outset.king_moves() && outset.survives()).then_some(Idea::Checks),
@@ -125,6 +136,7 @@ impl Idea {
             outset.is_pawn_break(line).then_some(Idea::PawnBreak),
             outset.strikes_at_centre().then_some(Idea::StrikesAtCentre),
             outset.activates().then_some(Idea::Activates(kind)),
+            (kind == Knight && outset.centralises()).then_some(Idea::CentralisesKnight),
             (kind == Pawn && has_run && outset.gains_space()).then_some(Idea::GainsSpace),
         ]
         .into_iter()
@@ -183,8 +195,12 @@ impl fmt::Display for Idea {
             Idea::StopsCastling => f.write_str("stops the king from castling"),
             Idea::DoublesPawns => f.write_str("leaves doubled pawns"),
             Idea::TradesQueens => f.write_str("trades queens with material in hand"),
-            Idea::KnightInvades(square) => write!(f, "brings the knight to {square}"),
-            Idea::BishopInvades(square) => write!(f, "brings the bishop to {square}"),
+            Idea::KnightInvades(square) => write!(f, "gives the knight a strong post on {square}"),
+            Idea::BishopInvades(square) => write!(f, "gives the bishop a strong post on {square}"),
+            Idea::TradesRooks => f.write_str("trades rooks with material in hand"),
+            Idea::ThreatensDiscoveredCheck => f.write_str("threatens a discovered check"),
+            Idea::StormsKing => f.write_str("is a pawn storm against the king"),
+            Idea::CentralisesKnight => f.write_str("puts the knight in the centre"),
             Idea::RookInvades => f.write_str("puts the rook on the seventh rank"),
             Idea::AdvancesPassedPawn(file) => write!(f, "pushes a passed {}-pawn", file.letter()),
             Idea::DrivesAway(kind) => write!(f, "gains time by attacking the {kind}"),
@@ -215,7 +231,14 @@ mod tests {
             ("6k1/6pp/5n2/4B3/8/8/8/4K3 w", "Bxf6 gxf6", ""),
             ("6k1/7p/5n2/4B3/8/8/8/4K3 w", "Bxf6 Kf7", "takes a knight for nothing"),
             ("4k3/8/4n3/8/3P4/8/8/4RK2 w", "d5 Kd7", "attacks the pinned knight on e6"),
-            ("6k1/7p/8/8/8/2N5/7P/4K3 w", "Ne4 Kg7 Nd6", "brings the knight to d6"),
+            ("6k1/7p/8/8/8/2N5/7P/4K3 w", "Ne4 Kg7 Nd6", "gives the knight a strong post on d6"),
+            ("6k1/7p/8/8/8/5N2/7P/4K3 w", "Nd4 Kg7", "puts the knight in the centre"),
+            ("3r2k1/8/8/8/8/8/1B6/3RK3 w", "Rxd8+ Kf7", "takes a rook for nothing"),
+            ("3rk3/8/8/8/8/8/1B6/3RK3 w", "Rxd8+ Kxd8", "trades rooks with material in hand"),
+            ("4k3/8/8/8/4N3/8/8/R5K1 w", "Re1 Kf8", "threatens a discovered check"),
+            ("4k3/8/8/8/4P3/8/P7/R5K1 w", "Re1 Kf8", ""),
+            ("6k1/5p1p/6p1/8/8/8/7P/1K1Q4 w", "h4 Kg7", "is a pawn storm against the king"),
+            ("6k1/5p1p/6p1/8/8/8/7P/3Q2K1 w", "h4 Kg7", ""),
             ("6k1/7p/8/8/8/8/8/R3K3 w", "Ra7", "puts the rook on the seventh rank"),
             ("6k1/8/8/8/1n6/8/P7/4K3 w", "a3 Nc6", "gains time by attacking the knight"),
             ("6k1/8/4p3/8/5P2/8/8/4K3 w", "f5 exf5", "is a break that opens lines"),

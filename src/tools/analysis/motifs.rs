@@ -149,7 +149,7 @@ impl<'a> Combination<'a> {
         }
     }
 
-    /// One of the targets falls, or else the dearer piece that takes the forker.
+    /// One of the targets falls, or the king later on, or else the dearer piece that takes the forker.
     fn fork_pays(&self, ply: usize, forker: PieceKind, targets: &[(Square, PieceKind)]) -> bool {
         let square = self.moves[ply].to();
         if self.moves.get(ply + 1).is_some_and(|reply| reply.to() == square) {
@@ -162,9 +162,10 @@ impl<'a> Combination<'a> {
                 .iter()
                 .any(|&(at, kind)| kind == victim && (at == mv.to() || mv.from() == square))
         };
+        let leads_to_mate = self.positions[ply + 1..].iter().skip(1).any(Position::is_checkmate);
         // A forker that cannot be taken only for some other tactic is that tactic's doing.
         !is_en_prise(self.after(ply), square)
-            && self.later_captures(ply).any(|(mv, victim)| is_target(mv, victim))
+            && (leads_to_mate || self.later_captures(ply).any(|(mv, victim)| is_target(mv, victim)))
     }
 
     fn skewer(&self, ply: usize) -> Option<Motif> {
@@ -183,6 +184,9 @@ impl<'a> Combination<'a> {
     fn discovered_attack(&self, ply: usize) -> Option<Motif> {
         let (after, mv) = (self.after(ply), self.moves[ply]);
         let checkers = attackers(after, after.board().king(!self.attacker), self.attacker);
+        if checkers.has_several() {
+            return Some(Motif::DoubleCheck);
+        }
         if !mv.is_castling() && (checkers & !Bitboard::of(mv.to())).any() {
             return Some(Motif::DiscoveredAttack(King));
         }
@@ -207,12 +211,21 @@ impl<'a> Combination<'a> {
                 && reach(after, square).contains(mv.to())
                 && !is_on_the_line
                 && is_en_prise(after, mv.to());
+            let is_broken = self.moves.get(ply + 1).is_some_and(|reply| reply.to() == pinner);
+            let is_dearer = worth(kind) > worth(kind_at(after, pinner)?) + worth(Pawn);
+            let is_doomed = behind == King
+                && pinner == mv.to()
+                && is_dearer
+                && is_defended(after, pinner, self.attacker)
+                && (!is_broken || self.follow_up(ply).is_some());
             let falls = kind != Pawn
+                && !is_broken
                 && reach(after, mv.to()).contains(square)
                 && self.later_captures(ply).any(|(capture, victim)| {
                     victim == kind && attacks::line(pinner, square).contains(capture.to())
                 });
-            (cannot_take || falls && (behind == King || ply == 0)).then_some(Motif::Pin(kind))
+            (cannot_take || is_doomed || falls && (behind == King || ply == 0))
+                .then_some(Motif::Pin(kind))
         })
     }
 
@@ -238,8 +251,11 @@ impl<'a> Combination<'a> {
             (Some(self.after(ply)).filter(|after| after.is_checkmate())?, !self.attacker);
         let (king, home) =
             (after.board().king(defender), Bitboard::rank(Rank::FIRST.relative_to(defender)));
-        let is_shut_in =
-            (attacks::king(king) & !home & !after.board().by_color(defender)).is_empty();
+        // Where an attacker covers a way out as well, the mate is not the back rank's doing alone.
+        let is_shut_in = (attacks::king(king) & !home).into_iter().all(|square| {
+            after.board().by_color(defender).contains(square)
+                && attackers(after, square, self.attacker).is_empty()
+        });
         (home.contains(king) && is_shut_in && (attackers(after, king, self.attacker) & home).any())
             .then_some(Motif::BackRankMate)
     }

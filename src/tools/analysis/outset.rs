@@ -3,12 +3,23 @@
 use super::material::lead;
 use super::motifs::pin_on;
 use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
-use crate::chess::{Bitboard, Color, Move, Piece, Position, Square, attacks, exchange_value};
+use crate::chess::{Bitboard, Color, Move, Piece, Position, Rank, Square, attacks, exchange_value};
 
 /// How many squares a piece could go to from there.
 pub(super) fn mobility(position: &Position, piece: Piece, square: Square) -> usize {
     let board = position.board();
     (attacks::of(piece, square, board.occupied()) & !board.by_color(piece.color)).count()
+}
+
+/// Whether each side has one piece of this kind less, three plies down a line.
+pub(super) fn is_traded(start: &Position, line: &[Move], kind: PieceKind) -> bool {
+    let end = start.after_line(&line[..line.len().min(3)]);
+    let left = |position: &Position, color| position.board().pieces(color, kind).count();
+    Color::ALL.into_iter().all(|color| left(&end, color) + 1 == left(start, color))
+}
+
+fn is_central(square: Square) -> bool {
+    square.file().distance_to_edge() == 3 && (3..=4).contains(&square.rank().index())
 }
 
 /// The first two moves of each side in a line.
@@ -207,9 +218,6 @@ impl<'a> Outset<'a> {
     }
 
     pub fn strikes_at_centre(&self) -> bool {
-        let is_central = |square: Square| {
-            square.file().distance_to_edge() == 3 && (3..=4).contains(&square.rank().index())
-        };
         let targets =
             attacks::pawn(self.us(), self.first.to()) & self.start.board().pieces(!self.us(), Pawn);
         self.start.mover(self.first).kind == Pawn
@@ -247,13 +255,42 @@ impl<'a> Outset<'a> {
         (self.start.mover(self.first).kind == kind && self.survives()).then(|| invasion.to())
     }
 
-    pub fn trades_queens(&self) -> bool {
-        let is_offer = self.start.mover(self.first).kind == Queen;
-        let end = self.start.after_line(&self.line[..self.line.len().min(3)]);
-        is_offer
+    /// The piece that moves is of this kind, and it and one of the enemy's are soon off the board.
+    pub fn trades_when_ahead(&self, kind: PieceKind) -> bool {
+        self.start.mover(self.first).kind == kind
             && lead(self.start, self.us()) >= 2 * exchange_value(Pawn)
-            && self.start.board().all(Queen).has_several()
-            && end.board().all(Queen).is_empty()
+            && is_traded(self.start, self.line, kind)
+    }
+
+    pub fn threatens_discovered_check(&self) -> bool {
+        let (board, to) = (self.after.board(), self.first.to());
+        let (king, mover) = (board.king(!self.us()), self.start.mover(self.first));
+        let in_the_way = attacks::between(to, king) & board.occupied();
+        attacks::of(mover, to, Bitboard::EMPTY).contains(king)
+            && !attacks::line(to, king).contains(self.first.from())
+            && in_the_way.count() == 1
+            && (in_the_way & board.non_pawn_pieces(self.us())).any()
+            && self.survives()
+    }
+
+    pub fn storms_king(&self) -> bool {
+        let (board, us, to) = (self.start.board(), self.us(), self.first.to());
+        let king = board.king(!us);
+        let files_to_king = |square: Square| square.file().index().abs_diff(king.file().index());
+        let is_castled =
+            king.file().distance_to_edge() <= 2 && king.rank().relative_to(!us) <= Rank::SECOND;
+        self.start.mover(self.first).kind == Pawn
+            && !self.first.is_capture()
+            && is_castled
+            && files_to_king(to) <= 2
+            && files_to_king(board.king(us)) >= 4
+            && to.rank().relative_to(us).index() >= 3
+            && board.pieces(us, Queen).any()
+    }
+
+    pub fn centralises(&self) -> bool {
+        let is_quiet = !self.first.is_capture() && !self.start.in_check();
+        is_quiet && is_central(self.first.to()) && !is_central(self.first.from()) && self.survives()
     }
 
     pub fn piece_driven_away(&self) -> Option<PieceKind> {

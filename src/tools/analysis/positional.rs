@@ -27,7 +27,7 @@ impl Case<'_> {
     /// larger capture is named.
     pub(super) fn plain_capture(&self) -> Option<Reason> {
         if self.played.moves[0].is_capture() {
-            return None;
+            return Some(Reason::AllowsIdea { idea: self.dear_capture()?, reply: self.reply()? });
         }
         match (self.allowed_capture(), self.missed_capture()) {
             (Some((gain, idea)), missed) if missed.is_none_or(|(other, _)| gain > other) => {
@@ -35,6 +35,18 @@ impl Case<'_> {
             }
             (_, missed) => Some(Reason::MissesIdea { better: self.better()?, idea: missed?.1 }),
         }
+    }
+
+    /// The move gives a piece for a much cheaper one, and the line never makes up for it.
+    fn dear_capture(&self) -> Option<Idea> {
+        let &[mv, reply] = self.played.moves.first_chunk()?;
+        let (taker, victim) = (self.position.mover(mv).kind, self.position.victim(mv)?);
+        let cost = exchange_value(taker) - exchange_value(victim);
+        let is_lost = reply.to() == mv.to()
+            && cost > exchange_value(PieceKind::Pawn)
+            && !self.position.see_at_least(mv, 1 - cost)
+            && self.conceded(self.played).lasting_centipawns() >= cost;
+        (is_lost && self.best.moves[0].to() != mv.to()).then_some(Idea::TakesCheaply(taker, victim))
     }
 
     fn allowed_capture(&self) -> Option<(i32, Idea)> {
@@ -153,12 +165,15 @@ impl Case<'_> {
         };
         // Neither a recapture nor the enemy's castling is the point of a line.
         let is_point = |idea: &Idea| match idea {
-            Idea::Takes(_) => !is_recapture,
             Idea::PicksUpPawn => !is_recapture && ply == 0,
-            Idea::Threatens(kind, _) => !is_recapture && (ply == 0 || *kind != PieceKind::Pawn),
-            Idea::GainsSpace | Idea::Checks | Idea::Activates(_) | Idea::AdvancesPassedPawn(_) => {
-                ply == 0
+            Idea::Takes(kind) | Idea::Threatens(kind, _) => {
+                !is_recapture && (ply == 0 || *kind != PieceKind::Pawn)
             }
+            Idea::GainsSpace
+            | Idea::Checks
+            | Idea::Activates(_)
+            | Idea::CentralisesKnight
+            | Idea::AdvancesPassedPawn(_) => ply == 0,
             Idea::Castles | Idea::ActivatesKing => is_ours && ply == 0,
             _ => true,
         };

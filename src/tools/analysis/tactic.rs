@@ -16,6 +16,8 @@ pub enum Motif {
     Skewer(PieceKind, PieceKind),
     /// A piece steps aside, and so another attacks this one.
     DiscoveredAttack(PieceKind),
+    /// A piece steps aside with check, and so another gives check too.
+    DoubleCheck,
     /// This piece is taken for nothing.
     HangingPiece(PieceKind),
     /// This piece is attacked and has nowhere to go.
@@ -34,6 +36,7 @@ impl Motif {
             Motif::Pin(_) => "pin",
             Motif::Skewer(..) => "skewer",
             Motif::DiscoveredAttack(_) => "discoveredAttack",
+            Motif::DoubleCheck => "doubleCheck",
             Motif::HangingPiece(_) => "hangingPiece",
             Motif::TrappedPiece(_) => "trappedPiece",
             Motif::BackRankMate => "backRankMate",
@@ -65,6 +68,7 @@ impl fmt::Display for Tactic {
             Motif::Skewer(front, behind) => write!(f, "skewers {front} and {behind}"),
             Motif::DiscoveredAttack(PieceKind::King) => f.write_str("gives a discovered check"),
             Motif::DiscoveredAttack(kind) => write!(f, "discovers an attack on the {kind}"),
+            Motif::DoubleCheck => f.write_str("gives a double check"),
             Motif::HangingPiece(kind) => write!(f, "takes the hanging {kind}"),
             Motif::TrappedPiece(kind) => write!(f, "traps the {kind}"),
             Motif::BackRankMate => f.write_str("mates on the back rank"),

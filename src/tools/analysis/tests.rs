@@ -62,6 +62,10 @@ fn each_tactic_is_named_with_its_pieces() {
         ("r3k3/8/8/8/8/1P6/b1P5/R3K3 b", "Kd7", ""),
         ("4k3/8/8/8/8/1P6/b1P5/2K5 w", "Kb2 Kd7 Kxa2", "Kb2 traps the bishop"),
         ("6k1/5ppp/8/8/8/8/8/R3K3 w", "Ra8#", "Ra8# mates on the back rank"),
+        ("6k1/5ppp/8/8/8/3B4/8/R3K3 w", "Ra8#", ""),
+        ("4k3/8/8/8/4N3/8/8/4RK2 w", "Nf6+", "Nf6+ gives a double check"),
+        ("6k1/8/4q3/8/2P5/8/6B1/6K1 w", "Bd5", "Bd5 uses the pin on the queen"),
+        ("6k1/8/4q3/8/8/8/6B1/6K1 w", "Bd5", ""),
         ("8/P6k/8/8/8/8/8/4K3 w", "a8=Q", "a8=Q promotes"),
         ("r3k3/8/8/3N4/8/8/8/4K3 w", "Nc7+ Kd7 Nd5", ""),
     ] {
@@ -85,6 +89,36 @@ fn a_mate_or_a_stalemate_is_named_only_if_the_move_is_to_blame() {
         "misses mate in 1"
     );
     assert_eq!(reason("k7/8/1K6/8/8/8/8/2Q5 w", ("Qc7", 0), ("Qc6+ Kb8", 900)), "gives stalemate");
+}
+
+#[test]
+fn only_what_the_move_itself_costs_is_named_as_lost() {
+    let bishop_just_lost = Square::from_name("d4").map(|square| (PieceKind::Bishop, square));
+    assert_eq!(
+        reason_after(
+            bishop_just_lost,
+            "2kr3r/p1p2p2/1p4p1/1Q6/3p2pq/N1P3R1/PP3KP1/R7 w",
+            ("cxd4 Rxd4 Rc1 Rf4+ Ke2 Qxg3 Kd1", -650),
+            ("Qa6+ Kb8 Nb5 Qf6+", 0)
+        ),
+        "loses the rook to Rxd4"
+    );
+    assert_eq!(
+        reason(
+            "6r1/1k5q/p1p2p2/1pPnp2P/1P4P1/2P2Q2/P2R1P2/4RK2 w",
+            ("Qf5 Qxf5 gxf5 Rh8 Rxd5 cxd5 Rd1 Kc6", 200),
+            ("Rxd5 cxd5 Qxd5+ Ka7 Rd1 Kb8", 660)
+        ),
+        "allows Qxf5, which leaves doubled pawns"
+    );
+    assert_eq!(
+        reason(
+            "8/8/8/r7/1nR5/4P3/2p1kPK1/8 w",
+            ("Rxc2+ Nxc2 Kg3 Rg5+ Kf4", -860),
+            ("e4 Rg5+ Kh3 Kd3 Rxc2 Nxc2 Kh4 Rg1", -470)
+        ),
+        "allows Nxc2, which wins a rook for a pawn"
+    );
 }
 
 #[test]
