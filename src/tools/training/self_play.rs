@@ -47,6 +47,11 @@ struct Table<'a> {
     records: Vec<GameRecord>,
 }
 
+/// Whether a record is a line that was taken back. No whole game is that short.
+pub fn is_refuted_line(record: &GameRecord) -> bool {
+    record.plies.len() <= REACH
+}
+
 /// The lines that were taken back, each as a short game of its own, and then the game itself. Without
 /// those lines a network would see only the threats that came to nothing, and learn to fear none.
 pub fn play(
@@ -184,7 +189,7 @@ mod tests {
                     assert_eq!(GameRecord::decode(2, &record.encode()).as_ref(), Some(record));
                 }
                 let (game, taken_back) = records.split_last().unwrap();
-                assert!(taken_back.iter().all(|line| (1..=REACH).contains(&line.plies.len())));
+                assert!(taken_back.iter().all(is_refuted_line) && !is_refuted_line(game));
                 assert!(game.start == *start && (has_takebacks || taken_back.is_empty()));
                 let results: Vec<_> = game.plies.iter().map(|ply| expected_result(ply.1)).collect();
                 changes.extend(results.windows(2).map(|pair| pair[0] + pair[1] - 1.0));

@@ -14,6 +14,8 @@ pub(super) struct Example {
     /// Four bits for each occupied square.
     pieces: [u8; MAX_PIECES / 2],
     is_black_to_move: bool,
+    /// How many times its loss counts.
+    pub weight: u8,
     /// The expected result of the side to move, which the network should predict.
     pub target: f32,
 }
@@ -28,7 +30,8 @@ impl Example {
     pub fn of_game(game: &GameRecord, config: &TrainingConfig) -> impl Iterator<Item = Example> {
         let samples = game.samples().zip(targets::foreseen(game, config.lookahead));
         samples.filter(|(sample, _)| Example::can_hold(sample)).map(|(sample, foreseen)| {
-            Example::new(&sample.position, targets::with_result(foreseen, &sample, config))
+            let target = targets::with_result(foreseen, &sample, config);
+            Example { weight: targets::weight(game), ..Example::new(&sample.position, target) }
         })
     }
 
@@ -41,6 +44,7 @@ impl Example {
             occupied: position.board().occupied().0,
             pieces: codes.sum::<u128>().to_le_bytes(),
             is_black_to_move: position.side_to_move() == Color::Black,
+            weight: 1,
             target,
         }
     }

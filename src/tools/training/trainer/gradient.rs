@@ -172,9 +172,9 @@ fn group_loss<S: Simd>(
     worker.forward(simd, model);
     for (prediction, example) in worker.predictions.iter_mut().zip(group) {
         let predicted = sigmoid(STEEPNESS * prediction.sum);
-        let error = predicted - example.target;
-        total += f64::from(error * error);
-        prediction.derivative = 2.0 * STEEPNESS * error * predicted * (1.0 - predicted);
+        let (error, weight) = (predicted - example.target, f32::from(example.weight));
+        total += f64::from(weight * error * error);
+        prediction.derivative = 2.0 * STEEPNESS * weight * error * predicted * (1.0 - predicted);
     }
     if pass == Pass::ForwardAndBackward {
         worker.backward(simd, model);

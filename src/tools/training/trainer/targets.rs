@@ -1,13 +1,23 @@
-//! What the network is taught to predict: for each position, the mover's expected result.
+//! What the network is taught to predict: for each position the mover's expected result, and how
+//! much that counts.
 
 use super::TrainingConfig;
 use crate::score::Score;
 use crate::tools::training::record::{GameRecord, Sample};
+use crate::tools::training::self_play::is_refuted_line;
 use crate::tools::training::sigmoid;
 
 /// At this scale, scores foretell the later scores of their games with no bias, so that learning
 /// neither stretches nor shrinks them by much.
 pub(super) const SCORE_PER_LOG_ODDS: f32 = 150.0;
+
+/// A cheap search misses most refutations, so each one that it finds stands for several.
+const REFUTED_LINE_WEIGHT: u8 = 3;
+
+/// How many times each position of this record counts.
+pub(super) fn weight(record: &GameRecord) -> u8 {
+    if is_refuted_line(record) { REFUTED_LINE_WEIGHT } else { 1 }
+}
 
 pub fn expected_result(score: Score) -> f32 {
     sigmoid(score.0 as f32 / SCORE_PER_LOG_ODDS)

@@ -205,6 +205,21 @@ fn a_target_looks_ahead_to_later_scores_and_the_result() {
 }
 
 #[test]
+fn a_position_counts_three_times_in_a_line_that_was_taken_back() {
+    let (game, model) = (games(1).next().unwrap(), Model::random(SHAPE, 1).unwrap());
+    let line = GameRecord { plies: game.plies[..4].to_vec(), ..game.clone() };
+    let [in_game, in_line] = [game, line].map(|record| {
+        let (mut worker, first) =
+            (Worker::new(SHAPE).unwrap(), Example::of_game(&record, &config()).next());
+        let loss = worker.loss(&model, first.as_slice(), Pass::ForwardAndBackward) as f32;
+        [loss, worker.gradient.row(model.layout().output_biases()).sum()]
+    });
+    for (once, thrice) in in_game.into_iter().zip(in_line) {
+        assert!((thrice / once - 3.0).abs() < 1e-3, "{in_game:?} {in_line:?}");
+    }
+}
+
+#[test]
 fn smoothing_spreads_a_weight_to_its_own_piece_on_the_squares_beside_it() {
     let (mut slab, pawn_on_a2, knight_on_h8) = (vec![Strip([0.0; _]); 768], 8, 2 * 64 + 63);
     (slab[pawn_on_a2].0[0], slab[knight_on_h8].0[0]) = (8.0, 16.0);
