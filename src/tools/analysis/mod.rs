@@ -21,6 +21,7 @@ mod flaw;
 pub(crate) mod habit;
 mod idea;
 pub(crate) mod json;
+mod losses;
 mod material;
 mod motifs;
 pub(crate) mod notes;

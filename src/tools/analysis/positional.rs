@@ -37,6 +37,12 @@ impl Case<'_> {
         }
     }
 
+    /// The reply to a quiet move takes a piece for nothing, which comes before any plan.
+    pub(super) fn hangs_piece(&self) -> bool {
+        !self.played.moves[0].is_capture()
+            && matches!(self.allowed_capture(), Some((_, Idea::Takes(_))))
+    }
+
     /// The move gives a piece for a much cheaper one, and the line never makes up for it.
     fn dear_capture(&self) -> Option<Idea> {
         let &[mv, reply] = self.played.moves.first_chunk()?;

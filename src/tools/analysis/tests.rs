@@ -122,6 +122,23 @@ fn only_what_the_move_itself_costs_is_named_as_lost() {
 }
 
 #[test]
+fn a_hanging_piece_comes_before_a_plan_and_a_late_recapture_is_no_reason() {
+    let hangs = reason(
+        "r1b3k1/pp3rPp/2n5/6N1/8/4p3/P2RBPP1/5K1R w",
+        ("Bg4 Bxg4 Rd3 Rxf2+ Kg1 Rf5 Rxh7 e2 Re3", -560),
+        ("Bc4 exd2 Bxf7+ Kxg7 Rxh7+ Kf6 Ne4+ Ke5", 100),
+    );
+    assert!(hangs.contains("Bxg4"), "{hangs}");
+    let reason = reason_after(
+        Square::from_name("g7").map(|square| (PieceKind::Pawn, square)),
+        "r1b2rk1/pp4Pp/2n5/6N1/8/4p3/P2RBPP1/5K1R b",
+        ("Rf7 Bc4 exd2 Bxf7+ Kxg7 Rxh7+ Kf6 Ne4+ Ke5", -100),
+        ("Rf5 Bc4+ Kxg7 Rxh7+ Kg6 Rd6+ Kxg5 f3", 160),
+    );
+    assert!(!reason.contains("take back"), "{reason}");
+}
+
+#[test]
 fn material_is_claimed_only_if_the_line_and_the_score_bear_it_out() {
     let fen = "4k3/5ppp/5n2/8/8/3P4/5PPP/3QK3 b";
     let (drops, calm) = ("Ng4 Qa4+ Kf8 Qxg4 g6", ("Kf8 Kf1", 0));
