@@ -79,7 +79,7 @@ impl TrainingConfig {
                 rate: rate(3.0 * pace),
                 epsilon: 10.0 * warm.epsilon,
                 result_weight: 0.0,
-                lookahead: 0.8,
+                lookahead: 0.9,
                 ..warm
             },
         }
