@@ -34,7 +34,10 @@ fn learning_goes_on_after_a_kill_and_takes_in_other_games() {
     assert!(journal().contains("elsewhere.cpg") && !journal().contains("notes.txt"));
     let [best, anchor] = ["best.nnue", "anchor.nnue"].map(|name| fs::read(run.join(name)).unwrap());
     assert!(best != anchor && run.join("best.checkpoint").exists());
-    let refusal = failure(here, &words("learn run --hours 1 --start run/best.nnue"));
+    // So short a round may leave every rounded weight as it was, so the best network will not do here.
+    output(here, &words("datagen few.cpg --positions 500 --nodes 10 --threads 1"));
+    output(here, &words("train few.cpg -o other.nnue --epochs 1"));
+    let refusal = failure(here, &words("learn run --hours 1 --start other.nnue"));
     assert!(refusal.contains("began from another network"), "{refusal}");
 }
 
