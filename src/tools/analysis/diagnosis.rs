@@ -242,7 +242,8 @@ impl Case<'_> {
         moves.filter(move |(position, _)| position.side_to_move() == color)
     }
 
-    /// The file of a passed pawn that is pushed into the last three ranks, and whether it promotes.
+    /// The file of a passed pawn that is pushed into the last three ranks, and whether it promotes. Beside
+    /// a queen, one that does not is seldom the point.
     fn passed_pawn(&self, line: &Line, color: Color) -> Option<(File, bool)> {
         let early = self.position.after_line(&line.moves[..line.moves.len().min(PLAIN_PLIES)]);
         let passed_early =
@@ -250,13 +251,14 @@ impl Case<'_> {
         let is_far_push = |(position, mv): &(Position, Move)| {
             position.board().passed_pawns(color).contains(mv.from())
                 && (passed_early & Bitboard::file(mv.from().file())).any()
-                && !mv.is_capture()
+                && (mv.promotion().is_some()
+                    || !mv.is_capture() && position.board().pieces(color, Queen).is_empty())
                 && mv.to().rank().relative_to(color) >= Rank::SIXTH
         };
         self.moves_of(line, color)
             .filter(is_far_push)
             .last()
-            .map(|(_, mv)| (mv.to().file(), mv.promotion().is_some()))
+            .map(|(_, mv)| (mv.from().file(), mv.promotion().is_some()))
     }
 
     /// Checks that begin soon and drive the king about, or one by a queen right beside it. Without a

@@ -41,6 +41,8 @@ pub enum Flaw {
     Retreats(PieceKind),
     /// A piece of this kind goes back from a square in the enemy's half, where a pawn guarded it.
     LeavesPost(PieceKind),
+    /// A pawn takes a pawn and is taken back, where the better move trades nothing.
+    ReleasesTension,
     /// It gives check, and no second check or capture follows.
     IdleCheck,
 }
@@ -56,7 +58,8 @@ impl Flaw {
         }
         let (own, betters) = (Flaw::all_of(position, played), Flaw::all_of(position, best));
         let is_true = |flaw: &Flaw| match flaw {
-            Flaw::DelaysDevelopment => develops(position, best[0]),
+            Flaw::DelaysDevelopment => develops_soon(position, best),
+            Flaw::ReleasesTension => !best[0].is_capture(),
             Flaw::DelaysCastling => best[0].is_castling(),
             _ => true,
         };
@@ -69,6 +72,9 @@ impl Flaw {
         let traded = (position.victim(mv))
             .filter(|&victim| kind != Pawn && exchange_value(victim) == exchange_value(kind))
             .filter(|_| reply.is_some_and(|reply| reply.to() == mv.to()));
+        let is_pawn_trade = kind == Pawn
+            && position.victim(mv) == Some(Pawn)
+            && reply.is_some_and(|reply| reply.to() == mv.to());
         let may_castle =
             |position: &Position| (position.castling_rooks() & position.board().by_color(us)).any();
         let at_home =
@@ -105,6 +111,7 @@ impl Flaw {
                 .then_some(Flaw::DelaysDevelopment),
             retreats(position, mv).then_some(Flaw::Retreats(kind)),
             leaves_post(position, mv).then_some(Flaw::LeavesPost(kind)),
+            is_pawn_trade.then_some(Flaw::ReleasesTension),
             is_idle_check(position, line).then_some(Flaw::IdleCheck),
         ]
         .into_iter()
@@ -117,6 +124,16 @@ fn develops(position: &Position, mv: Move) -> bool {
     let is_from_home = mv.from().rank().relative_to(position.side_to_move()) == Rank::FIRST;
     let start = (position.mover(mv).kind, mv.from().file().distance_to_edge());
     mv.is_castling() || is_from_home && matches!(start, (Knight, 1) | (Bishop, 2))
+}
+
+/// At once, or straight after a trade.
+fn develops_soon(position: &Position, line: &[Move]) -> bool {
+    match *line {
+        [take, back, next, ..] if take.is_capture() && back.to() == take.to() => {
+            develops(&position.after(take).after(back), next)
+        }
+        _ => develops(position, line[0]),
+    }
 }
 
 /// The piece that has moved was what kept the reply out.
@@ -213,6 +230,7 @@ impl fmt::Display for Flaw {
                 write!(f, "opens the {}-file for the enemy rook", file.letter())
             }
             Flaw::LeavesPost(kind) => write!(f, "takes the {kind} away from a strong post"),
+            Flaw::ReleasesTension => f.write_str("releases the tension between the pawns too soon"),
             Flaw::IdleCheck => f.write_str("gives a check that leads nowhere"),
             Flaw::GivesUpBishopPair => f.write_str("gives up the bishop pair"),
             Flaw::ForfeitsCastling => f.write_str("gives up the right to castle"),
@@ -254,7 +272,12 @@ mod tests {
                 "h4",
                 "opens the h-file for the enemy rook",
             ),
-            ("r3k3/8/8/7p/6p1/7P/8/6K1 w", "hxg4 hxg4", "h4", ""),
+            (
+                "r3k3/8/8/7p/6p1/7P/8/6K1 w",
+                "hxg4 hxg4",
+                "h4",
+                "releases the tension between the pawns too soon",
+            ),
             ("6k1/8/8/4N3/3P4/8/8/6K1 w", "Nf3", "Kf2", "takes the knight away from a strong post"),
             ("6k1/8/5p2/4N3/3P4/8/8/6K1 w", "Nf3", "Nd7", ""),
             ("6k1/8/8/8/8/8/8/1R4K1 w", "Rb8+ Kg7 Kf2", "Rb7", "gives a check that leads nowhere"),

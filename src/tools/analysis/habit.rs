@@ -96,7 +96,9 @@ impl Habit {
                 Flaw::ForfeitsCastling | Flaw::DelaysCastling | Flaw::DelaysDevelopment => {
                     Habit::Development
                 }
-                Flaw::LeavesHole(_) | Flaw::OpensFile(_) => Habit::PawnStructure,
+                Flaw::LeavesHole(_) | Flaw::OpensFile(_) | Flaw::ReleasesTension => {
+                    Habit::PawnStructure
+                }
                 Flaw::LoosensKing => Habit::KingSafety,
             },
             Reason::Worsens { .. } => Habit::Positional,
@@ -121,9 +123,11 @@ impl Habit {
             | Idea::DrivesAway(_)
             | Idea::Threatens(..)
             | Idea::Pins(_) => either(Habit::IgnoredThreats, Habit::MissedThreats),
-            Idea::DoublesPawns | Idea::PawnBreak | Idea::StrikesAtCentre | Idea::GainsSpace => {
-                Habit::PawnStructure
-            }
+            Idea::DoublesPawns
+            | Idea::PawnBreak
+            | Idea::StrikesAtCentre
+            | Idea::TakesCentre
+            | Idea::GainsSpace => Habit::PawnStructure,
             Idea::TradesQueens | Idea::TradesRooks | Idea::WinsBishopPair => Habit::Trades,
             Idea::AdvancesPassedPawn(_) => Habit::PassedPawns,
             Idea::Castles => Habit::Development,

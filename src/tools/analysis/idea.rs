@@ -72,7 +72,9 @@ pub enum Idea {
     StrikesAtCentre,
     /// A piece of this kind goes to where it has far more moves.
     Activates(PieceKind),
-    /// A knight goes to one of the four central squares.
+    /// A pawn goes to one of the four central squares.
+    TakesCentre,
+    /// A knight goes there.
     CentralisesKnight,
     /// With many pieces on the board, a pawn goes into the enemy's half and stays there.
     GainsSpace,
@@ -136,6 +138,7 @@ impl Idea {
             outset.is_pawn_break(line).then_some(Idea::PawnBreak),
             outset.strikes_at_centre().then_some(Idea::StrikesAtCentre),
             outset.activates().then_some(Idea::Activates(kind)),
+            (kind == Pawn && outset.centralises()).then_some(Idea::TakesCentre),
             (kind == Knight && outset.centralises()).then_some(Idea::CentralisesKnight),
             (kind == Pawn && has_run && outset.gains_space()).then_some(Idea::GainsSpace),
         ]
@@ -200,6 +203,7 @@ impl fmt::Display for Idea {
             Idea::TradesRooks => f.write_str("trades rooks with material in hand"),
             Idea::ThreatensDiscoveredCheck => f.write_str("threatens a discovered check"),
             Idea::StormsKing => f.write_str("is a pawn storm against the king"),
+            Idea::TakesCentre => f.write_str("takes a hold of the centre"),
             Idea::CentralisesKnight => f.write_str("puts the knight in the centre"),
             Idea::RookInvades => f.write_str("puts the rook on the seventh rank"),
             Idea::AdvancesPassedPawn(file) => write!(f, "pushes a passed {}-pawn", file.letter()),
@@ -232,6 +236,7 @@ mod tests {
             ("6k1/7p/5n2/4B3/8/8/8/4K3 w", "Bxf6 Kf7", "takes a knight for nothing"),
             ("4k3/8/4n3/8/3P4/8/8/4RK2 w", "d5 Kd7", "attacks the pinned knight on e6"),
             ("6k1/7p/8/8/8/2N5/7P/4K3 w", "Ne4 Kg7 Nd6", "gives the knight a strong post on d6"),
+            ("3q2k1/7p/8/8/8/4P3/7P/4K3 w", "e4 Kg7", "takes a hold of the centre"),
             ("6k1/7p/8/8/8/5N2/7P/4K3 w", "Nd4 Kg7", "puts the knight in the centre"),
             ("3r2k1/8/8/8/8/8/1B6/3RK3 w", "Rxd8+ Kf7", "takes a rook for nothing"),
             ("3rk3/8/8/8/8/8/1B6/3RK3 w", "Rxd8+ Kxd8", "trades rooks with material in hand"),

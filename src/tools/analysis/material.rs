@@ -9,6 +9,8 @@ use crate::chess::{Color, Move, Position, exchange_value};
 const REACH: usize = 8;
 /// It must still be in hand this far down the line.
 const HORIZON: usize = 14;
+/// What is given back within this many plies of a gain is part of the same exchange.
+const SOON: usize = 5;
 /// A later gain is named in place of an earlier one only if it is this much larger.
 const WORTH_WAITING_FOR: i32 = 150;
 
@@ -166,10 +168,19 @@ impl Ledger {
                 best.material.centipawns() + WORTH_WAITING_FOR
             });
             if least.material.centipawns() >= needed {
-                best = Some(Gain { material: least.material.clone(), plies: point.plies });
+                let is_decisive = least.material.centipawns() >= 3 * exchange_value(Pawn);
+                let named = if is_decisive { self.least_soon_after(index) } else { least };
+                best = Some(Gain { material: named.material.clone(), plies: point.plies });
             }
         }
         best
+    }
+
+    /// What a winner gives back far down a line is its own choice, and no part of what it has won.
+    fn least_soon_after(&self, index: usize) -> &Gain {
+        let point = &self.0[index];
+        let soon = self.0[index..].iter().take_while(|later| later.plies <= point.plies + SOON);
+        soon.min_by_key(|later| later.material.centipawns()).unwrap_or(point)
     }
 
     pub fn lasting_centipawns(&self) -> i32 {

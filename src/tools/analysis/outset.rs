@@ -247,7 +247,7 @@ impl<'a> Outset<'a> {
         let can_be_chased =
             |square| (Bitboard::of(square).beside().ahead(self.us()) & their_pawns).any();
         let is_invasion = |mv: &&Move| match mv.to().rank().relative_to(self.us()).index() {
-            _ if mv.is_capture() => false,
+            _ if mv.is_capture() || mv.to().file().distance_to_edge() == 0 => false,
             4 => !can_be_chased(mv.to()) && their_pawns.count() >= 4,
             rank => rank == 5,
         };
@@ -288,6 +288,7 @@ impl<'a> Outset<'a> {
             && board.pieces(us, Queen).any()
     }
 
+    /// A piece or a pawn goes to one of the four central squares, and stays there for now.
     pub fn centralises(&self) -> bool {
         let is_quiet = !self.first.is_capture() && !self.start.in_check();
         is_quiet && is_central(self.first.to()) && !is_central(self.first.from()) && self.survives()

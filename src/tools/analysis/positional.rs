@@ -79,7 +79,11 @@ impl Case<'_> {
         let weakens = flaw.map(|flaw| Reason::Weakens { flaw, reply: self.reply() });
         let plans = self.plans();
         let (first, second) = (self.point(&plans, 0), self.point(&plans, MOVE_AND_REPLY));
-        let is_telling = |(idea, _): &(Idea, Reason)| *idea <= Idea::DrivesAway(PieceKind::King);
+        // A king that stays in the centre matters more than a mere gain of time.
+        let is_telling = |(idea, _): &(Idea, Reason)| match idea {
+            Idea::DrivesAway(_) => flaw != Some(Flaw::DelaysCastling),
+            _ => *idea <= Idea::DrivesAway(PieceKind::King),
+        };
         // What a mere trade leaves behind is less telling than the threat that follows it.
         let is_trade = matches!(first, Some((Idea::WinsBishopPair, _)));
         let telling = first.clone().filter(is_telling).or(second.clone().filter(|_| is_trade));
@@ -172,6 +176,7 @@ impl Case<'_> {
         // Neither a recapture nor the enemy's castling is the point of a line.
         let is_point = |idea: &Idea| match idea {
             Idea::PicksUpPawn => !is_recapture && ply == 0,
+            Idea::Threatens(PieceKind::Queen, _) if ply > 0 => false,
             Idea::Takes(kind) | Idea::Threatens(kind, _) => {
                 !is_recapture && (ply == 0 || *kind != PieceKind::Pawn)
             }
@@ -179,6 +184,7 @@ impl Case<'_> {
             | Idea::Checks
             | Idea::Activates(_)
             | Idea::CentralisesKnight
+            | Idea::TakesCentre
             | Idea::AdvancesPassedPawn(_) => ply == 0,
             Idea::Castles | Idea::ActivatesKing => is_ours && ply == 0,
             _ => true,

@@ -139,6 +139,18 @@ fn a_hanging_piece_comes_before_a_plan_and_a_late_recapture_is_no_reason() {
 }
 
 #[test]
+fn a_pawn_that_promotes_by_a_capture_is_named_by_its_own_file() {
+    assert_eq!(
+        reason(
+            "r7/PR6/KP6/8/5P2/4k3/8/1r6 b",
+            ("Kxf4 Rb8 Ra1+ Kb7 Rxb8+ axb8=Q+ Kf5", -680),
+            ("Ra1+ Kb5 Kxf4 Re7 Rf8", -50)
+        ),
+        "lets the a-pawn promote"
+    );
+}
+
+#[test]
 fn material_is_claimed_only_if_the_line_and_the_score_bear_it_out() {
     let fen = "4k3/5ppp/5n2/8/8/3P4/5PPP/3QK3 b";
     let (drops, calm) = ("Ng4 Qa4+ Kf8 Qxg4 g6", ("Kf8 Kf1", 0));
