@@ -1,10 +1,10 @@
 //! Finds why a move is bad. A reason is given only if the engine's lines and scores bear it out.
 
 use super::idea::{threatens_mate, threatens_mate_in};
-use super::material::with_recaptures;
+use super::material::{is_forcing, with_recaptures};
 use super::motifs::tactics_in;
 use super::standing::expectation;
-use super::{Motif, Outlook, Reason, Tactic};
+use super::{Idea, Motif, Outlook, Reason, Tactic};
 use crate::chess::PieceKind::{self, King, Pawn, Queen};
 use crate::chess::{Bitboard, Color, File, Move, Outcome, Position, Rank, Square, exchange_value};
 use crate::endgame::Verdict;
@@ -38,6 +38,11 @@ pub(super) fn outlook(line: &Line) -> Outlook {
     Outlook::of(expectation(line.evaluation))
 }
 
+/// A tactic by a line's first move, which is more than a capture.
+fn is_at_once(tactic: &Tactic) -> bool {
+    tactic.ply == 0 && !matches!(tactic.motif, Motif::HangingPiece(_))
+}
+
 impl Case<'_> {
     /// `threat` gives what the opponent would have played after a pass. It costs a search.
     pub fn reason(&self, threat: impl FnOnce() -> Option<Move>) -> Reason {
@@ -52,6 +57,7 @@ impl Case<'_> {
             .or_else(|| self.mate_threat().filter(|_| !takes_at_once))
             .or_else(|| self.mate_reason(i32::MAX).filter(|_| !takes_at_once))
             .or_else(|| self.missed_recapture().filter(|_| !takes_at_once))
+            .or_else(|| self.missed_mate_threat(material.as_ref()?))
             .or_else(|| material.clone().filter(|reason| self.is_whole_story(reason)))
             .or_else(|| self.mate_reason(i32::MAX))
             .or_else(|| self.pawn_ending())
@@ -67,9 +73,8 @@ impl Case<'_> {
 
     /// The tactics in the opponent's answer, as far as that gains something or is forced.
     pub fn allowed_tactics(&self) -> Vec<Tactic> {
-        let is_forcing =
-            |(position, mv): &(Position, Move)| mv.is_noisy() || position.after(*mv).in_check();
-        let forcing = self.moves_of(self.played, !self.mover()).take_while(is_forcing).count();
+        let answers = self.moves_of(self.played, !self.mover());
+        let forcing = answers.take_while(|(position, mv)| is_forcing(position, *mv)).count();
         self.tactics_within(self.plies_to_gain().max((2 * forcing).saturating_sub(1)))
     }
 
@@ -170,6 +175,14 @@ impl Case<'_> {
         costs_dearly.then_some(Reason::AllowsMatingAttack { reply, then })
     }
 
+    /// What the opponent would have had to give to stop a mate is not the better move's point.
+    fn missed_mate_threat(&self, material: &Reason) -> Option<Reason> {
+        let Reason::MissesMaterial { better, tactic: None, .. } = material else { return None };
+        let first = self.best.moves[0];
+        (!first.is_capture() && threatens_mate(&self.position.after(first)))
+            .then(|| Reason::MissesIdea { better: better.clone(), idea: Idea::ThreatensMate })
+    }
+
     /// The last pieces come off at once, where the better move keeps some on.
     fn pawn_ending(&self) -> Option<Reason> {
         let has_pieces = |position: &Position| {
@@ -262,7 +275,7 @@ impl Case<'_> {
     }
 
     /// Checks that begin soon and drive the king about, or one by a queen right beside it. Without a
-    /// queen they are seldom an attack, and a check that is only a trade is none.
+    /// queen it takes two pieces to make an attack, and a check that is only a trade is none.
     fn is_attack(&self, line: &Line, color: Color) -> bool {
         let positions: Vec<Position> = self.position.along(&line.moves).collect();
         let drives_king = |&ply: &usize| {
@@ -270,7 +283,6 @@ impl Case<'_> {
                 (line.moves[ply], line.moves[ply + 1], &positions[ply + 1]);
             after.side_to_move() != color
                 && after.in_check()
-                && after.board().pieces(color, Queen).any()
                 && after.mover(answer).kind == King
                 && answer.to() != check.to()
         };
@@ -281,9 +293,16 @@ impl Case<'_> {
             position.mover(check).kind == Queen
                 && check.to().distance(position.board().king(!color)) == 1
         };
+        let checker = |ply: usize| positions[ply].mover(line.moves[ply]).kind;
+        let is_joined = |first: usize| {
+            let mut later = checks[1..].iter();
+            later.any(|&ply| {
+                checker(ply) != checker(first) || positions[ply].board().pieces(color, Queen).any()
+            })
+        };
         checks
             .first()
-            .is_some_and(|&first| first < PLAIN_PLIES && (checks.len() >= 2 || is_close(first)))
+            .is_some_and(|&first| first < PLAIN_PLIES && (is_joined(first) || is_close(first)))
     }
 
     /// Whether the better move would have stopped the reply, or made it pointless.
@@ -292,25 +311,25 @@ impl Case<'_> {
     }
 
     fn tactic_reason(&self) -> Option<Reason> {
-        let is_at_once =
-            |tactic: &Tactic| tactic.ply == 0 && !matches!(tactic.motif, Motif::HangingPiece(_));
         let allowed = self.tactics_within(self.plies_to_gain()).into_iter().find(is_at_once);
-        let missed = || {
-            let outset = &self.best.moves[..self.best.moves.len().min(3)];
-            tactics_in(self.position, outset).into_iter().find(is_at_once)
-        };
-        match allowed.filter(|_| self.is_reply_avoidable()) {
-            Some(tactic) => Some(Reason::AllowsTactic { tactic }),
-            None => missed().map(|tactic| Reason::MissesTactic { tactic }),
-        }
+        let allowed = allowed.filter(|_| self.is_reply_avoidable());
+        allowed.map(|tactic| Reason::AllowsTactic { tactic }).or_else(|| self.missed_tactic())
+    }
+
+    pub(super) fn missed_tactic(&self) -> Option<Reason> {
+        let outset = &self.best.moves[..self.best.moves.len().min(3)];
+        let tactic = tactics_in(self.position, outset).into_iter().find(is_at_once)?;
+        Some(Reason::MissesTactic { tactic })
     }
 
     fn ignored_threat(&self, threat: impl FnOnce() -> Option<Move>) -> Option<Reason> {
         let (after, &reply) = (self.after(), self.played.moves.get(1)?);
-        let is_forcing = reply.is_noisy() || after.after(reply).in_check();
         let is_trade = !after.see_at_least(reply, 1)
             && self.played.moves.get(2).is_some_and(|answer| answer.to() == reply.to());
-        (self.is_reply_avoidable() && is_forcing && !is_trade && threat() == Some(reply))
-            .then_some(Reason::IgnoresThreat { reply: self.reply()? })
+        (self.is_reply_avoidable()
+            && is_forcing(&after, reply)
+            && !is_trade
+            && threat() == Some(reply))
+        .then_some(Reason::IgnoresThreat { reply: self.reply()? })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::material::lead;
+use super::material::{lead, takes_back};
 use super::outset::{is_traded, mobility};
 use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Board, File, Move, Position, Rank, Square, attacks, exchange_value};
@@ -69,12 +69,10 @@ impl Flaw {
     fn all_of(position: &Position, line: &[Move]) -> Vec<Flaw> {
         let (mv, reply, us) = (line[0], line.get(1).copied(), position.side_to_move());
         let (board, kind, after) = (position.board(), position.mover(mv).kind, position.after(mv));
-        let traded = (position.victim(mv))
-            .filter(|&victim| kind != Pawn && exchange_value(victim) == exchange_value(kind))
-            .filter(|_| reply.is_some_and(|reply| reply.to() == mv.to()));
-        let is_pawn_trade = kind == Pawn
-            && position.victim(mv) == Some(Pawn)
-            && reply.is_some_and(|reply| reply.to() == mv.to());
+        let swapped = (position.victim(mv))
+            .filter(|&victim| exchange_value(victim) == exchange_value(kind))
+            .filter(|_| reply.is_some_and(|reply| takes_back(mv, reply)));
+        let traded = swapped.filter(|&victim| victim != Pawn);
         let may_castle =
             |position: &Position| (position.castling_rooks() & position.board().by_color(us)).any();
         let at_home =
@@ -111,7 +109,7 @@ impl Flaw {
                 .then_some(Flaw::DelaysDevelopment),
             retreats(position, mv).then_some(Flaw::Retreats(kind)),
             leaves_post(position, mv).then_some(Flaw::LeavesPost(kind)),
-            is_pawn_trade.then_some(Flaw::ReleasesTension),
+            (swapped == Some(Pawn)).then_some(Flaw::ReleasesTension),
             is_idle_check(position, line).then_some(Flaw::IdleCheck),
         ]
         .into_iter()
@@ -129,7 +127,7 @@ fn develops(position: &Position, mv: Move) -> bool {
 /// At once, or straight after a trade.
 fn develops_soon(position: &Position, line: &[Move]) -> bool {
     match *line {
-        [take, back, next, ..] if take.is_capture() && back.to() == take.to() => {
+        [take, back, next, ..] if takes_back(take, back) => {
             develops(&position.after(take).after(back), next)
         }
         _ => develops(position, line[0]),
@@ -165,7 +163,7 @@ fn opened_file(position: &Position, line: &[Move]) -> Option<File> {
         let own = |board: &Board, kind| (board.pieces(them, kind) & Bitboard::file(file)).any();
         own(before, Pawn) && !own(&end, Pawn) && own(&end, Rook)
     };
-    let is_trade = position.mover(mv).kind == Pawn && mv.is_capture() && reply.to() == mv.to();
+    let is_trade = position.mover(mv).kind == Pawn && takes_back(mv, reply);
     [mv.to().file(), reply.from().file()].into_iter().find(is_cleared).filter(|_| is_trade)
 }
 

@@ -115,6 +115,7 @@ impl Habit {
             | Idea::ThreatensDiscoveredCheck => either(Habit::KingSafety, Habit::MissedMates),
             Idea::Takes(_) => either(Habit::HangingPieces, Habit::MissedCaptures),
             Idea::Forks(..) => either(Habit::AllowedForks, Habit::MissedTactics),
+            Idea::Traps(..) => either(Habit::AllowedTactics, Habit::MissedTactics),
             Idea::TakesCheaply(..) | Idea::PicksUpPawn | Idea::LeadsToWin(..) => {
                 either(Habit::LostMaterial, Habit::MissedTactics)
             }
@@ -128,7 +129,10 @@ impl Habit {
             | Idea::StrikesAtCentre
             | Idea::TakesCentre
             | Idea::GainsSpace => Habit::PawnStructure,
-            Idea::TradesQueens | Idea::TradesRooks | Idea::WinsBishopPair => Habit::Trades,
+            Idea::TradesQueens
+            | Idea::TradesRooks
+            | Idea::WinsBishopPair
+            | Idea::RemovesGuard(_) => Habit::Trades,
             Idea::AdvancesPassedPawn(_) => Habit::PassedPawns,
             Idea::Castles => Habit::Development,
             Idea::KnightInvades(_)

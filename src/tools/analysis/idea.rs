@@ -16,16 +16,20 @@ pub enum Idea {
     ThreatensMate,
     /// It attacks a piece of this kind on this square, which is pinned.
     AttacksPinned(PieceKind, Square),
+    /// It attacks a piece of this kind on this square, which has nowhere to go.
+    Traps(PieceKind, Square),
     /// It attacks two pieces at once, and could win either.
     Forks(PieceKind, PieceKind),
     /// It takes a piece of this kind, for which there is no recapture.
     Takes(PieceKind),
-    /// It takes a piece of the first kind, and gives only one of the second for it.
+    /// It wins a piece of the first kind, and gives only one of the second for it.
     TakesCheaply(PieceKind, PieceKind),
     /// It attacks a piece of this kind on this square, which is then taken.
     Attacks(PieceKind, Square),
     /// Further down its line, a piece of this kind is won on this square.
     LeadsToWin(PieceKind, Square),
+    /// It trades a piece that guarded this square, which the next move goes to.
+    RemovesGuard(Square),
     /// The enemy king has to move before it has castled.
     StopsCastling,
     /// The recapture leaves doubled pawns, which were not there before.
@@ -112,9 +116,11 @@ impl Idea {
         [
             threatens_mate(after).then_some(Idea::ThreatensMate),
             outset.pinned_target().map(|(kind, square)| Idea::AttacksPinned(kind, square)),
+            outset.trapped_target().map(|(kind, square)| Idea::Traps(kind, square)),
             outset.fork().map(|[first, second]| Idea::Forks(first, second)),
             outset.free_capture(line).map(Idea::Takes),
             outset.target().map(|(kind, square)| Idea::Attacks(kind, square)),
+            outset.unguarded_square().map(Idea::RemovesGuard),
             outset.stops_castling().then_some(Idea::StopsCastling),
             outset.doubles_pawns().then_some(Idea::DoublesPawns),
             outset.trades_when_ahead(Queen).then_some(Idea::TradesQueens),
@@ -163,11 +169,22 @@ impl Idea {
         (net > exchange_value(Pawn)).then_some((net, Idea::TakesCheaply(victim, taker)))
     }
 
-    /// Whether a side gets this anyway, with one of its first moves in a line.
-    pub(super) fn comes_in(self, start: &Position, line: &[Move], color: Color) -> bool {
-        let own_turns =
-            start.along(line).enumerate().take(4).filter(|(_, now)| now.side_to_move() == color);
-        { own_turns }.any(|(ply, now)| Idea::all_of(&now, &line[ply..]).contains(&self))
+    /// Whether it is a blow that wins something, and so counts even some moves down a line.
+    pub(super) fn is_sharp(self) -> bool {
+        matches!(self, Idea::AttacksPinned(..) | Idea::Traps(..) | Idea::Forks(..))
+    }
+
+    /// Whether a side gets this anyway, within so many plies of a line.
+    pub(super) fn comes_in(
+        self,
+        start: &Position,
+        line: &[Move],
+        color: Color,
+        plies: usize,
+    ) -> bool {
+        let turns = start.along(line).enumerate().take(plies);
+        let mut own_turns = turns.filter(|(_, now)| now.side_to_move() == color);
+        own_turns.any(|(ply, now)| Idea::all_of(&now, &line[ply..]).contains(&self))
     }
 }
 
@@ -177,6 +194,8 @@ impl fmt::Display for Idea {
         match self {
             Idea::ThreatensMate => f.write_str("threatens mate"),
             Idea::AttacksPinned(kind, square) => write!(f, "attacks the pinned {kind} on {square}"),
+            Idea::Traps(kind, square) => write!(f, "traps the {kind} on {square}"),
+            Idea::RemovesGuard(square) => write!(f, "trades off a guard of {square}"),
             Idea::Forks(first, second) if first == second => write!(f, "forks two {first}s"),
             Idea::Forks(first, second) => write!(f, "forks {first} and {second}"),
             Idea::LeadsToWin(Pawn, square) => write!(f, "leads to the fall of {square}"),
@@ -235,6 +254,9 @@ mod tests {
             ("6k1/6pp/5n2/4B3/8/8/8/4K3 w", "Bxf6 gxf6", ""),
             ("6k1/7p/5n2/4B3/8/8/8/4K3 w", "Bxf6 Kf7", "takes a knight for nothing"),
             ("4k3/8/4n3/8/3P4/8/8/4RK2 w", "d5 Kd7", "attacks the pinned knight on e6"),
+            ("4k3/8/8/8/8/1P6/b1P5/2KR4 w", "Kb2 Ke7", "traps the bishop on a2"),
+            ("4k3/8/8/8/8/8/b1P5/2KR4 w", "Kb2 Be6", "gains time by attacking the bishop"),
+            ("3q2k1/7p/5n2/6B1/8/2N5/7P/4K3 w", "Bxf6 Qxf6 Nd5 Qf7", "trades off a guard of d5"),
             ("6k1/7p/8/8/8/2N5/7P/4K3 w", "Ne4 Kg7 Nd6", "gives the knight a strong post on d6"),
             ("3q2k1/7p/8/8/8/4P3/7P/4K3 w", "e4 Kg7", "takes a hold of the centre"),
             ("6k1/7p/8/8/8/5N2/7P/4K3 w", "Nd4 Kg7", "puts the knight in the centre"),

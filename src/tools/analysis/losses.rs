@@ -4,11 +4,11 @@
 use std::cmp;
 
 use super::diagnosis::{Case, MOVE_AND_REPLY, PLAIN_PLIES, outlook};
-use super::material::{Gain, Ledger, Material};
+use super::material::{Gain, Ledger, Material, is_forcing};
 use super::motifs::tactics_in;
 use super::{Idea, Outlook, Reason};
 use crate::chess::PieceKind::{self, Pawn};
-use crate::chess::{Move, Position, exchange_value};
+use crate::chess::{Color, Move, Position, exchange_value};
 use crate::engine::Line;
 
 /// The score must fall by this share of the material that is named, up to a minor piece's worth.
@@ -18,14 +18,23 @@ const AGREEING_PERCENT_AT_ONCE: i32 = 35;
 const HAZE_PERCENT: i32 = 30;
 /// A larger gain may take this long, forced or not.
 const PLAIN_PLIES_FOR_A_PIECE: usize = 5;
-const EXCHANGE: i32 = 180;
+const TWO_PIECES_FOR_A_ROOK: i32 = 140;
 /// A fall of this many times the material has another cause, which is looked for first.
 const DWARFING_FACTOR: i32 = 4;
 
-/// The exchange or more.
+/// About the exchange, or more.
 fn is_large(material: &Material) -> bool {
-    let least = if material.has_piece() { EXCHANGE } else { 3 * exchange_value(Pawn) };
+    let least = if material.has_piece() { TWO_PIECES_FOR_A_ROOK } else { 3 * exchange_value(Pawn) };
     material.centipawns() >= least
+}
+
+/// Whether a line begins with a blow or a threat, or has a tactic soon.
+fn is_forced(start: &Position, line: &[Move]) -> bool {
+    let attacks =
+        |idea: &Idea| idea.is_sharp() || matches!(idea, Idea::ThreatensMate | Idea::DrivesAway(_));
+    line.first().is_some_and(|&mv| is_forcing(start, mv))
+        || Idea::all_of(start, line).iter().any(attacks)
+        || !tactics_in(start, &line[..line.len().min(PLAIN_PLIES)]).is_empty()
 }
 
 impl Case<'_> {
@@ -57,8 +66,9 @@ impl Case<'_> {
         let lost = beyond(conceded, self.conceded(self.best), is_at_once).filter(|gain| {
             let is_small = !is_large(&gain.material);
             let is_taken_anyway = gain.plies <= MOVE_AND_REPLY && !self.is_reply_avoidable();
+            let is_given = self.is_sacrificed(gain, self.played, self.mover());
             from_here.lasting_gain().is_some()
-                && !(is_taken_anyway || is_recapture && is_small || self.is_sacrificed(gain))
+                && !(is_taken_anyway || is_recapture && is_small || is_given)
                 && self.is_plain(gain, &after, answer)
         });
         let missed = beyond(
@@ -66,6 +76,7 @@ impl Case<'_> {
             self.won(self.played),
             wins_at_once(self.position, &self.best.moves),
         )
+        .filter(|gain| is_large(&gain.material) || !self.takes_the_same())
         .filter(|gain| self.is_plain(gain, self.position, &self.best.moves));
         let size = |gain: &Option<Gain>| gain.as_ref().map_or(0, |gain| gain.material.centipawns());
         if size(&lost) >= size(&missed) {
@@ -88,32 +99,39 @@ impl Case<'_> {
         reason.material().is_some_and(explains)
     }
 
+    /// Whether the move takes what the better one does.
+    fn takes_the_same(&self) -> bool {
+        self.played.moves[0].is_capture() && self.played.moves[0].to() == self.best.moves[0].to()
+    }
+
     /// Whether the line goes on to give a piece that is in no danger, which nothing forces a person to do.
-    fn is_sacrificed(&self, loss: &Gain) -> bool {
-        let mut later =
-            self.moves_of(self.played, self.mover()).take(loss.plies.div_ceil(2)).skip(1);
-        later.any(|(position, mv)| {
+    fn is_sacrificed(&self, loss: &Gain, line: &Line, loser: Color) -> bool {
+        let mut later = self.position.along(&line.moves).zip(&line.moves).take(loss.plies).skip(1);
+        later.any(|(position, &mv)| {
             let board = position.board();
-            let attackers =
-                board.attackers(mv.from(), board.occupied()) & board.by_color(!self.mover());
-            mv.is_capture()
+            position.side_to_move() == loser
+                && mv.is_capture()
                 && !position.in_check()
-                && attackers.is_empty()
+                && !board.is_attacked(mv.from(), !loser, board.occupied())
                 && !position.see_at_least(mv, -loss.material.centipawns() + 1)
         })
+    }
+
+    /// A rook or a queen that a forcing line soon wins for a lesser piece, whatever the score makes of that.
+    pub(super) fn uneven_trade(&self, gain: &Gain, line: &Line, winner: Color) -> Option<Idea> {
+        let (taken, given) = gain.material.as_uneven_trade()?;
+        let (before, moves) = line.moves.split_at(usize::from(winner != self.mover()));
+        let is_plain = gain.plies <= PLAIN_PLIES_FOR_A_PIECE
+            && is_forced(&self.position.after_line(before), moves)
+            && !self.is_sacrificed(gain, line, !winner);
+        is_plain.then_some(Idea::TakesCheaply(taken, given))
     }
 
     /// A slow gain is claimed only if it is forced and the game still open, since a decided game can
     /// go many ways. One of a pawn or two must be forced at once, and be much of the matter.
     fn is_plain(&self, gain: &Gain, start: &Position, line: &[Move]) -> bool {
         let size = gain.material.centipawns();
-        let is_forcing = |&mv: &Move| mv.is_capture() || start.after(mv).in_check();
-        let attacks = |idea: &Idea| {
-            matches!(idea, Idea::ThreatensMate | Idea::AttacksPinned(..) | Idea::DrivesAway(_))
-        };
-        let is_forced = line.first().is_some_and(is_forcing)
-            || Idea::all_of(start, line).iter().any(attacks)
-            || !tactics_in(start, &line[..line.len().min(PLAIN_PLIES)]).is_empty();
+        let is_forced = is_forced(start, line);
         if is_large(&gain.material) {
             gain.plies <= PLAIN_PLIES_FOR_A_PIECE || is_forced && !self.is_decided()
         } else {
@@ -143,9 +161,9 @@ impl Case<'_> {
                 + (exchange_value(owed) - exchange_value(Pawn)).max(1);
         // After a quiet move in between, taking back is hardly the better line's point.
         let better = self.best.moves[0];
-        let is_prompt = better.is_capture() || self.position.after(better).in_check();
-        let is_ignored = is_prompt && self.recapture(self.played).is_none();
-        (is_ignored && stays_down).then_some(Reason::MissesRecapture { square })
+        let is_ignored = is_forcing(self.position, better) && self.recapture(self.played).is_none();
+        let by_tactic = self.missed_tactic().filter(|_| better.to() != square);
+        (is_ignored && stays_down).then(|| by_tactic.unwrap_or(Reason::MissesRecapture { square }))
     }
 
     /// The move with which a line takes back, at once or after a move in between.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::chess::PieceKind::{self, Bishop, Knight, Pawn, Queen, Rook};
-use crate::chess::{Color, Move, Position, exchange_value};
+use crate::chess::{Bitboard, Color, Move, Position, exchange_value};
 
 /// A gain that comes later than this many plies is not plainly the first move's doing.
 const REACH: usize = 8;
@@ -36,8 +36,25 @@ impl Material {
         self.taken.contains(&kind)
     }
 
+    /// The piece that is taken and the cheaper one that is given, if there is one of each.
+    pub(super) fn as_uneven_trade(&self) -> Option<(PieceKind, PieceKind)> {
+        let piece = |kinds: &[PieceKind]| match pieces_among(kinds)[..] {
+            [kind] => Some(kind),
+            _ => None,
+        };
+        piece(&self.taken).zip(piece(&self.given)).filter(|(taken, given)| taken > given)
+    }
+
     fn add(&mut self, victim: PieceKind, is_taken: bool) {
         if is_taken { self.taken.push(victim) } else { self.given.push(victim) }
+    }
+
+    /// A recapture that is even undoes the capture, so that the piece which is named is the one left over.
+    fn add_recapture(&mut self, victim: PieceKind, is_taken: bool) {
+        let other = if is_taken { &mut self.given } else { &mut self.taken };
+        if other.pop_if(|last| exchange_value(*last) == exchange_value(victim)).is_none() {
+            self.add(victim, is_taken);
+        }
     }
 
     /// Like cancels like first, so that a knight's trade does not hide which piece was lost.
@@ -53,19 +70,20 @@ impl Material {
     }
 }
 
+fn pieces_among(kinds: &[PieceKind]) -> Vec<PieceKind> {
+    kinds.iter().copied().filter(|&kind| kind != Pawn).collect()
+}
+
 /// Such as "the knight for a pawn".
 impl fmt::Display for Material {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let pieces = |kinds: &[PieceKind]| {
-            kinds.iter().copied().filter(|&kind| kind != Pawn).collect::<Vec<_>>()
-        };
         let pawns = |kinds: &[PieceKind]| {
             let count = kinds.iter().filter(|&&kind| kind == Pawn).count();
             ["a pawn", "two pawns", "three pawns", "several pawns"]
                 .get(count.min(4).wrapping_sub(1))
                 .copied()
         };
-        match (&pieces(&self.taken)[..], &pieces(&self.given)[..]) {
+        match (&pieces_among(&self.taken)[..], &pieces_among(&self.given)[..]) {
             ([], []) => return f.write_str(pawns(&self.taken).unwrap_or("nothing")),
             ([kind], []) => write!(f, "the {kind}"),
             ([first, second], []) if first != second => write!(f, "{first} and {second}"),
@@ -100,8 +118,20 @@ pub(super) fn lead(position: &Position, color: Color) -> i32 {
     pieces.map(|(_, piece)| exchange_value(piece.kind) * piece.color.sign() * color.sign()).sum()
 }
 
-fn has_winning_capture(position: &Position) -> bool {
-    position.legal_moves().into_iter().any(|mv| mv.is_capture() && position.see_at_least(mv, 1))
+/// The squares on which the side to move could win material.
+pub(super) fn winning_captures(position: &Position) -> Bitboard {
+    let wins = |&mv: &Move| mv.is_capture() && position.see_at_least(mv, 1);
+    let captures = position.legal_move_list().into_iter().filter(wins);
+    captures.fold(Bitboard::EMPTY, |squares, mv| squares | Bitboard::of(mv.to()))
+}
+
+/// Whether a move takes something, promotes or gives check.
+pub(super) fn is_forcing(position: &Position, mv: Move) -> bool {
+    mv.is_capture() || mv.is_noisy() || position.after(mv).in_check()
+}
+
+pub(super) fn takes_back(last: Move, mv: Move) -> bool {
+    last.is_capture() && mv.to() == last.to()
 }
 
 fn can_take_piece_back(position: &Position, capture: Move) -> bool {
@@ -130,23 +160,24 @@ impl Ledger {
         owed.into_iter().for_each(|victim| material.add(victim, color != start.side_to_move()));
         let positions: Vec<Position> = start.along(moves).take(HORIZON + 1).collect();
         for (ply, ([before, after], &mv)) in positions.array_windows().zip(moves).enumerate() {
-            before
-                .victim(mv)
-                .into_iter()
-                .for_each(|victim| material.add(victim, before.side_to_move() == color));
+            let is_recapture = ply > 0 && takes_back(moves[ply - 1], mv);
+            let add = if is_recapture { Material::add_recapture } else { Material::add };
+            if let Some(victim) = before.victim(mv) {
+                add(&mut material, victim, before.side_to_move() == color);
+            }
             // Once a pawn has queened, a count of captures no longer says who is ahead.
             if mv.promotion().is_some() {
                 break;
             }
             let next = moves.get(ply + 1);
             // In a lost game the engine may not trouble to take back, and a person would.
-            let declines = |next: &Move| !next.is_capture() && !after.after(*next).in_check();
+            let declines = |next: &Move| !is_forcing(after, *next);
             let is_loser = after.side_to_move() != color && mv.is_capture();
             if is_loser && next.is_some_and(declines) && can_take_piece_back(after, mv) {
                 break;
             }
             let is_pending = next.map_or_else(
-                || has_winning_capture(after),
+                || winning_captures(after).any(),
                 |next| next.is_capture() && after.side_to_move() != color,
             );
             if !is_pending && (!after.in_check() || after.side_to_move() != color && next.is_none())

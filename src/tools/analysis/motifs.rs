@@ -98,6 +98,21 @@ pub(super) fn pin_on(position: &Position, square: Square) -> Option<(Square, Pie
     })
 }
 
+/// Whether a piece of the side to move is in danger and has no safe square, though no check or pin holds it.
+pub(super) fn is_trapped(position: &Position, square: Square) -> bool {
+    let is_fair_trade =
+        |taken| kind_at(position, square).is_some_and(|own| worth(taken) >= worth(own));
+    let escapes = |mv: Move| {
+        mv.from() == square
+            && (position.victim(mv).is_some_and(is_fair_trade)
+                || !is_en_prise(&position.after(mv), mv.to()))
+    };
+    !position.in_check()
+        && pin_on(position, square).is_none_or(|(_, behind)| behind != King)
+        && is_en_prise(position, square)
+        && !position.legal_moves().into_iter().any(escapes)
+}
+
 impl<'a> Combination<'a> {
     fn first(&self, finder: Finder<'a>) -> Option<Tactic> {
         let mut plies = (0..self.moves.len()).step_by(2);
@@ -232,18 +247,7 @@ impl<'a> Combination<'a> {
     fn trapped_piece(&self, ply: usize) -> Option<Motif> {
         let (after, (reply, capture, victim)) = (self.after(ply), self.follow_up(ply)?);
         let square = if reply.to() == capture.to() { reply.from() } else { capture.to() };
-        let escapes = |mv: Move| {
-            mv.from() == square
-                && (after.victim(mv).is_some_and(|taken| worth(taken) >= worth(victim))
-                    || !is_en_prise(&after.after(mv), mv.to()))
-        };
-        let is_free = pin_on(after, square).is_none_or(|(_, behind)| behind != King);
-        (victim != Pawn
-            && !after.in_check()
-            && is_free
-            && is_en_prise(after, square)
-            && !after.legal_moves().into_iter().any(escapes))
-        .then_some(Motif::TrappedPiece(victim))
+        (victim != Pawn && is_trapped(after, square)).then_some(Motif::TrappedPiece(victim))
     }
 
     fn back_rank_mate(&self, ply: usize) -> Option<Motif> {

@@ -1,7 +1,7 @@
 //! What the first moves of a line do on the board: the facts that an idea is named by.
 
-use super::material::lead;
-use super::motifs::pin_on;
+use super::material::{lead, takes_back, winning_captures};
+use super::motifs::{is_trapped, pin_on};
 use crate::chess::PieceKind::{self, Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Color, Move, Piece, Position, Rank, Square, attacks, exchange_value};
 
@@ -31,13 +31,6 @@ pub(super) struct Outset<'a> {
     line: &'a [Move],
     /// The enemy's pieces and pawns that could then be won, if their owner did nothing.
     winnable: Bitboard,
-}
-
-/// The squares on which the side to move could win material.
-fn winning_captures(position: &Position) -> Bitboard {
-    let wins = |&mv: &Move| mv.is_capture() && position.see_at_least(mv, 1);
-    let captures = position.legal_move_list().into_iter().filter(wins);
-    captures.fold(Bitboard::EMPTY, |squares, mv| squares | Bitboard::of(mv.to()))
 }
 
 impl<'a> Outset<'a> {
@@ -141,7 +134,38 @@ impl<'a> Outset<'a> {
             |square| pin_on(after, square).is_some_and(|(pinner, _)| pinner != self.first.to());
         let square = (self.newly_attacked().into_iter())
             .find(|&square| is_pinned(square) && self.winnable.contains(square))?;
-        after.piece_at(square).filter(|_| self.survives()).map(|piece| (piece.kind, square))
+        let breaks_pin = self.line.get(1).is_some_and(|answer| answer.from() == square);
+        let kind = after.piece_at(square)?.kind;
+        (self.survives() || breaks_pin).then_some((kind, square))
+    }
+
+    /// A piece that a cheaper one attacks, with no safe square and nothing put in between.
+    pub fn trapped_target(&self) -> Option<(PieceKind, Square)> {
+        let cost = exchange_value(self.start.mover(self.first).kind);
+        let is_caught = |&(kind, square): &(PieceKind, Square)| {
+            let is_shielded =
+                |answer: &Move| attacks::between(self.first.to(), square).contains(answer.to());
+            exchange_value(kind) > cost
+                && is_trapped(self.after, square)
+                && !self.line.get(1).is_some_and(is_shielded)
+        };
+        let targets = (self.newly_attacked() & self.winnable).into_iter();
+        (targets.filter_map(|square| Some((self.after.piece_at(square)?.kind, square))))
+            .find(is_caught)
+            .filter(|_| self.survives())
+    }
+
+    /// The first move trades a piece, and the next one makes use of a square that it guarded.
+    pub fn unguarded_square(&self) -> Option<Square> {
+        let &[first, answer, next, last] = self.line else { return None };
+        let guard = self.start.piece_at(first.to()).filter(|piece| piece.kind != Pawn)?;
+        let guarded = attacks::of(guard, first.to(), self.start.board().occupied());
+        let is_forward = next.to().rank().relative_to(self.us()).index() >= 4;
+        let is_knight = self.start.after_line(&[first, answer]).mover(next).kind == Knight;
+        let is_worth_having =
+            next.is_capture() || is_knight && (is_forward || is_central(next.to()));
+        let is_freed = guarded.contains(next.to()) && last.to() != next.to();
+        (takes_back(first, answer) && is_freed && is_worth_having).then_some(next.to())
     }
 
     /// An even trade is no gain, and neither is a capture that is answered by as large a one elsewhere.
@@ -205,24 +229,28 @@ impl<'a> Outset<'a> {
             && !is_open(self.first.from())
     }
 
+    /// The enemy pawns that the first move attacks, if it is a pawn's advance.
+    fn pawns_challenged(&self) -> Bitboard {
+        let is_advance = self.start.mover(self.first).kind == Pawn && !self.first.is_capture();
+        let reach = attacks::pawn(self.us(), self.first.to());
+        if is_advance {
+            reach & self.start.board().pieces(!self.us(), Pawn)
+        } else {
+            Bitboard::EMPTY
+        }
+    }
+
     pub fn is_pawn_break(&self, line: &[Move]) -> bool {
-        let targets =
-            attacks::pawn(self.us(), self.first.to()) & self.start.board().pieces(!self.us(), Pawn);
+        let targets = self.pawns_challenged();
         let exchanges = |mv: &Move| {
             mv.from() == self.first.to() && targets.contains(mv.to())
                 || mv.to() == self.first.to() && targets.contains(mv.from())
         };
-        self.start.mover(self.first).kind == Pawn
-            && !self.first.is_capture()
-            && line.iter().take(7).any(exchanges)
+        line.iter().take(7).any(exchanges)
     }
 
     pub fn strikes_at_centre(&self) -> bool {
-        let targets =
-            attacks::pawn(self.us(), self.first.to()) & self.start.board().pieces(!self.us(), Pawn);
-        self.start.mover(self.first).kind == Pawn
-            && !self.first.is_capture()
-            && targets.into_iter().any(is_central)
+        self.pawns_challenged().into_iter().any(is_central)
     }
 
     pub fn stops_castling(&self) -> bool {

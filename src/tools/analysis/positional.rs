@@ -3,11 +3,12 @@
 
 use std::cmp::Reverse;
 
-use super::diagnosis::{Case, MOVE_AND_REPLY, outlook};
+use super::diagnosis::{Case, MOVE_AND_REPLY, PLAIN_PLIES, outlook};
 use super::idea::threatens_mate;
-use super::material::Ledger;
+use super::material::{Gain, Ledger, takes_back, winning_captures};
 use super::{Flaw, Idea, Outlook, Reason};
-use crate::chess::{Color, Move, Piece, PieceKind, Position, attacks, exchange_value};
+use crate::chess::{Color, Move, Piece, PieceKind, Position, Square, attacks, exchange_value};
+use crate::engine::Line;
 use crate::notation::san;
 
 /// One side's part in one of the two lines.
@@ -20,6 +21,29 @@ struct Plan<'a> {
     other: &'a [Move],
     /// What it wins in this line, and not in the other.
     booty: Option<Idea>,
+}
+
+impl Plan<'_> {
+    /// Whether each answer before this `ply` takes something, or gets out of check or of danger.
+    fn is_forced_until(&self, ply: usize) -> bool {
+        let mut answers = self.start.along(self.moves).zip(self.moves).take(ply).skip(1).step_by(2);
+        answers.all(|(position, mv)| {
+            mv.is_capture()
+                || position.in_check()
+                || winning_captures(&position.after_null_move()).contains(mv.from())
+        })
+    }
+
+    /// Its moves up to the one at this `ply`, without the recaptures on the way.
+    fn moves_until(&self, ply: usize) -> String {
+        let steps =
+            self.start.along(self.moves).zip(self.moves).enumerate().take(ply + 1).step_by(2);
+        let names: Vec<String> = steps
+            .filter(|&(at, (_, &mv))| at == 0 || at == ply || !takes_back(self.moves[at - 1], mv))
+            .filter_map(|(_, (position, &mv))| san(&position, mv))
+            .collect();
+        names.join(" and then ")
+    }
 }
 
 impl Case<'_> {
@@ -71,7 +95,8 @@ impl Case<'_> {
         Idea::of_capture(self.position, better).filter(|_| !is_recapture && !is_put_off)
     }
 
-    /// A first move's point comes before a flaw if it is a telling one, and a second move's only after.
+    /// A first move's point comes before a flaw if it is a telling one, and a later move's only if it is
+    /// sharp.
     pub(super) fn positional_reason(&self) -> Option<Reason> {
         let flaw = self
             .bad_trade()
@@ -87,8 +112,12 @@ impl Case<'_> {
         // What a mere trade leaves behind is less telling than the threat that follows it.
         let is_trade = matches!(first, Some((Idea::WinsBishopPair, _)));
         let telling = first.clone().filter(is_telling).or(second.clone().filter(|_| is_trade));
+        let sharp = || {
+            let third = self.point(&plans, PLAIN_PLIES);
+            second.clone().filter(|(idea, _)| idea.is_sharp()).or(third)
+        };
         let reason = |(_, reason): (Idea, Reason)| reason;
-        telling.map(reason).or(weakens).or(first.or(second).map(reason))
+        telling.or_else(sharp).map(reason).or(weakens).or(first.or(second).map(reason))
     }
 
     /// The move takes a pair of pieces off at once, which the better one keeps on, and an ending is left.
@@ -111,8 +140,8 @@ impl Case<'_> {
     fn plans(&self) -> [Plan<'_>; 2] {
         let (played, best, us) = (&self.played.moves[..], &self.best.moves[..], self.mover());
         let lost =
-            self.booty(played, !us, [self.played, self.best].map(|line| self.conceded(line)));
-        let missed = self.booty(best, us, [self.best, self.played].map(|line| self.won(line)));
+            self.booty(self.played, !us, [self.played, self.best].map(|line| self.conceded(line)));
+        let missed = self.booty(self.best, us, [self.best, self.played].map(|line| self.won(line)));
         [
             Plan { color: !us, start: self.after(), moves: &played[1..], other: best, booty: lost },
             Plan {
@@ -125,15 +154,19 @@ impl Case<'_> {
         ]
     }
 
-    /// The capture by which a line's lasting gain is made, if that is a pawn more than the other line's.
-    fn booty(&self, line: &[Move], color: Color, [own, other]: [Ledger; 2]) -> Option<Idea> {
-        let gain = own.lasting_gain()?;
+    /// How a line's lasting gain is made, if that is a pawn more than the other line's.
+    fn booty(&self, line: &Line, color: Color, [own, other]: [Ledger; 2]) -> Option<Idea> {
+        let least = other.lasting_centipawns() + exchange_value(PieceKind::Pawn);
+        let gain = own.lasting_gain().filter(|gain| gain.material.centipawns() >= least)?;
+        self.uneven_trade(&gain, line, color).or_else(|| self.free_prey(&gain, &line.moves, color))
+    }
+
+    /// The dearest part of a gain that is taken for nothing.
+    fn free_prey(&self, gain: &Gain, line: &[Move], color: Color) -> Option<Idea> {
         let steps: Vec<_> = self.position.along(line).zip(line).take(gain.plies).collect();
         let is_free =
             |ply: usize| line.get(ply + 1).is_none_or(|answer| answer.to() != line[ply].to());
-        let is_recapture = |ply: usize| {
-            ply > 0 && line[ply - 1].is_capture() && line[ply - 1].to() == line[ply].to()
-        };
+        let is_recapture = |ply: usize| ply > 0 && takes_back(line[ply - 1], line[ply]);
         let captures = steps.iter().enumerate().filter(|(ply, (position, _))| {
             position.side_to_move() == color && is_free(*ply) && !is_recapture(*ply)
         });
@@ -142,23 +175,21 @@ impl Case<'_> {
         let (ply, kind, square) = booty
             .filter(|&(_, kind, _)| gain.material.includes(kind))
             .max_by_key(|&(ply, kind, _)| (kind, Reverse(ply)))?;
-        let is_more = gain.material.centipawns()
-            >= other.lasting_centipawns() + exchange_value(PieceKind::Pawn);
-        // A piece that has yet to go there would mean nothing to somebody who looks at the board.
-        let is_there = self.after().piece_at(square) == Some(Piece::new(!color, kind));
         let idea =
             if ply < MOVE_AND_REPLY { Idea::Takes(kind) } else { Idea::LeadsToWin(kind, square) };
-        (is_more && is_there).then_some(idea)
+        self.stands(Piece::new(!color, kind), square).then_some(idea)
+    }
+
+    /// A piece that has yet to go to its square would mean nothing to somebody who looks at the board.
+    fn stands(&self, piece: Piece, square: Square) -> bool {
+        self.after().piece_at(square) == Some(piece)
     }
 
     /// The most telling point of the move at this `ply` of either plan.
     fn point(&self, plans: &[Plan; 2], ply: usize) -> Option<(Idea, Reason)> {
         let ideas = plans.iter().filter_map(|plan| Some((self.idea_of(plan, ply)?, plan)));
         let (idea, plan) = ideas.min_by(|(one, _), (other, _)| one.by_weight(other))?;
-        let own_moves = plan.start.along(plan.moves).zip(plan.moves).take(ply + 1).step_by(2);
-        let names: Vec<String> =
-            own_moves.filter_map(|(position, &mv)| san(&position, mv)).collect();
-        let moves = names.join(" and then ");
+        let moves = plan.moves_until(ply);
         match plan.color == self.mover() {
             true => Some((idea, Reason::MissesIdea { better: moves, idea })),
             false => Some((idea, Reason::AllowsIdea { reply: moves, idea })),
@@ -173,8 +204,12 @@ impl Case<'_> {
             None if is_ours => self.last_capture.is_some_and(|(_, square)| square == first.to()),
             None => self.played.moves[0].is_capture(),
         };
+        let is_there = |kind, square| self.stands(Piece::new(!plan.color, kind), square);
         // Neither a recapture nor the enemy's castling is the point of a line.
         let is_point = |idea: &Idea| match idea {
+            _ if ply > MOVE_AND_REPLY => idea.is_sharp() && plan.is_forced_until(ply),
+            Idea::RemovesGuard(_) => !is_recapture && ply == 0,
+            Idea::Threatens(kind, square) if ply > 0 && !is_there(*kind, *square) => false,
             Idea::PicksUpPawn => !is_recapture && ply == 0,
             Idea::Threatens(PieceKind::Queen, _) if ply > 0 => false,
             Idea::Takes(kind) | Idea::Threatens(kind, _) => {
@@ -195,8 +230,10 @@ impl Case<'_> {
         let is_sooner = |idea: &Idea| {
             is_ours && ply == 0 && *idea == Idea::ThreatensMate && !threatens_mate(&self.after())
         };
-        let own = ideas
-            .find(|idea| is_sooner(idea) || !idea.comes_in(self.position, plan.other, plan.color));
+        let reach = PLAIN_PLIES.max(ply + MOVE_AND_REPLY);
+        let comes_anyway =
+            |idea: &Idea| idea.comes_in(self.position, plan.other, plan.color, reach);
+        let own = ideas.find(|idea| is_sooner(idea) || !comes_anyway(idea));
         let of_line =
             [plan.booty, self.prevention(plan)].into_iter().flatten().filter(|_| ply == 0);
         own.into_iter().chain(of_line).min_by(Idea::by_weight)

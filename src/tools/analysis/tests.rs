@@ -333,6 +333,62 @@ fn a_reason_names_the_piece_that_goes_and_calls_no_trade_a_tactic() {
     assert!(!reason_after(taken, fen, played, best).contains("bishop"));
 }
 
+#[test]
+fn a_blow_is_named_though_it_comes_late_or_the_score_makes_less_of_it() {
+    for (fen, played, best, expected) in [
+        (
+            "r3k2r/5ppp/p1pbbn2/3p4/8/P1N1PNP1/1PPB1P1P/R3K2R w KQkq",
+            ("O-O-O Bg4 Nd4 Bxd1 Rxd1 Rc8 Re1 Kd7", -20),
+            ("Nd4 Bd7 f3 c5 Nb3 O-O", 80),
+            "allows Bg4, which wins the exchange",
+        ),
+        (
+            "r1bqk1nr/pppp1ppp/2n5/1Bb1p3/4P3/2P2N2/PP1P1PPP/RNBQK2R b KQkq",
+            ("d6 d4 exd4 cxd4 Bb6 d5 a6 Ba4 Ba5+", -230),
+            ("Nf6 d4 Bb6 O-O O-O Re1 d6 a4", -40),
+            "allows d4 and then d5, which attacks the pinned knight on c6",
+        ),
+        (
+            "3rr1k1/pp4p1/n3b2p/3N1p2/1P5q/PQ5P/2B2PP1/R4RK1 w",
+            ("Rad1 Nc7 Nxc7 Bxb3 Bxb3+ Kh8 Nxe8 Rxe8", -170),
+            ("Rae1 Bf7 Rxe8+ Rxe8 Qa4 Rd8 Ne3 f4", 160),
+            "allows Nc7, which attacks the pinned knight on d5",
+        ),
+        (
+            "8/1R3pk1/Q1p3p1/1pP3bp/1P2q3/4P1PK/5P1P/8 b",
+            ("Qf5+ Kg2 Qe4+", 0),
+            ("Qh1 Rxf7+ Kh6 Qa1 Qxa1 Kg2 Qa2 Rf8", 900),
+            "misses Qh1, which threatens mate",
+        ),
+        (
+            "r3k1nr/pp3ppp/2n1b3/1B1p4/1b6/P1N1P1P1/1PP2P1P/R1B1K1NR b KQkq",
+            ("a6 Bxc6+ bxc6 axb4 Kd7 Nf3 h5", -550),
+            ("Bxc3+ bxc3 a6 Bxc6+ bxc6 c4", -100),
+            "loses the bishop to Bxc6+",
+        ),
+    ] {
+        assert_eq!(reason(fen, played, best), expected);
+    }
+    assert_eq!(
+        reason_after(
+            Square::from_name("c5").map(|square| (PieceKind::Pawn, square)),
+            "r1bqk2r/pp1pppbp/2n2np1/2N5/4P3/3P1P2/PPP3PP/R1BQKBNR b KQkq",
+            ("a6 d4 O-O Be3 d6", -130),
+            ("Qa5+ c3 Qxc5 d4 Qb6", 300),
+        ),
+        "misses a tactic: Qa5+ forks king and knight"
+    );
+}
+
+#[test]
+fn without_a_queen_it_takes_two_pieces_to_attack_the_king() {
+    let (fen, calm) = ("2r3k1/5ppp/8/8/3n4/P7/5P1P/R4K2 w", ("Kg2 h6", -300));
+    let hunted = reason(fen, ("Ra2 Rc1+ Kg2 Nc6 Kf3 Ne5+ Ke4 f6", -600), calm);
+    assert_eq!(hunted, "allows an attack on the king with Rc1+");
+    let checked = reason(fen, ("Ra2 Rc1+ Kg2 Rc6 a4 Rg6+ Kf1 h6", -600), calm);
+    assert!(!checked.contains("attack on the king"), "{checked}");
+}
+
 /// Random moves are nearly all mistakes, and so short a search gives lines that stop anywhere.
 #[test]
 fn every_mistake_of_random_games_has_a_reason_and_a_legal_refutation() {
