@@ -47,7 +47,7 @@ struct Table<'a> {
     records: Vec<GameRecord>,
 }
 
-/// Whether a record is a line that was taken back. No whole game is that short.
+/// Whether a record is a line that was taken back. The rare game that is as short passes for one.
 pub fn is_refuted_line(record: &GameRecord) -> bool {
     record.plies.len() <= REACH
 }

@@ -10,6 +10,8 @@ const HIGHEST_RATE: f32 = 0.001;
 const LOWEST_PACE: f32 = 0.000_02;
 /// What a run learns is weighed against this share of the positions that came before it.
 const MEMORY: f32 = 0.01;
+/// With less trust than this, even the highest rate would fall short of the lowest pace.
+const LEAST_TRUST: f32 = LOWEST_PACE / HIGHEST_RATE;
 /// With less experience, a network's own scores are not yet worth looking far ahead to.
 const YOUTH: u64 = 20_000_000;
 
@@ -65,7 +67,7 @@ impl TrainingConfig {
     /// trusted only in part, and its rate is raised to match, which leaves the rare inputs their pace.
     pub fn suited_to(experience: u64, positions: usize) -> TrainingConfig {
         let positions = positions.max(1) as f32;
-        let trust = positions / (positions + MEMORY * experience as f32);
+        let trust = (positions / (positions + MEMORY * experience as f32)).max(LEAST_TRUST);
         let pace = (PACE_TIMES_EXPERIENCE / experience as f32).max(LOWEST_PACE);
         let rate = |pace: f32| (pace / trust).min(HIGHEST_RATE);
         let warm = TrainingConfig { batch: 2048, trust, ..TrainingConfig::FROM_NOTHING };
@@ -92,12 +94,10 @@ mod tests {
 
     #[test]
     fn the_rate_falls_with_experience_and_never_reaches_zero() {
-        let rates = [0, 10_000_000, 100_000_000, 1_000_000_000]
+        let rates = [0, 10_000_000, 100_000_000, u64::MAX]
             .map(|experience| TrainingConfig::suited_to(experience, 1_000_000))
             .map(|config| config.rate * config.trust);
-        assert!(
-            rates.is_sorted_by(|earlier, later| earlier > later) && rates[3] > 0.0,
-            "{rates:?}"
-        );
+        assert!(rates.is_sorted_by(|earlier, later| earlier > later), "{rates:?}");
+        assert!(rates[3] > 0.99 * LOWEST_PACE, "{rates:?}");
     }
 }
