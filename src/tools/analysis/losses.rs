@@ -76,7 +76,7 @@ impl Case<'_> {
             self.won(self.played),
             wins_at_once(self.position, &self.best.moves),
         )
-        .filter(|gain| is_large(&gain.material) || !self.takes_the_same())
+        .filter(|gain| gain.material.centipawns() > self.taken_by_both())
         .filter(|gain| self.is_plain(gain, self.position, &self.best.moves));
         let size = |gain: &Option<Gain>| gain.as_ref().map_or(0, |gain| gain.material.centipawns());
         if size(&lost) >= size(&missed) {
@@ -99,9 +99,13 @@ impl Case<'_> {
         reason.material().is_some_and(explains)
     }
 
-    /// Whether the move takes what the better one does.
-    fn takes_the_same(&self) -> bool {
-        self.played.moves[0].is_capture() && self.played.moves[0].to() == self.best.moves[0].to()
+    /// What the move takes, if the better one takes it too.
+    fn taken_by_both(&self) -> i32 {
+        let (played, better) = (self.played.moves[0], self.best.moves[0]);
+        self.position
+            .victim(played)
+            .filter(|_| played.to() == better.to())
+            .map_or(0, exchange_value)
     }
 
     /// Whether the line goes on to give a piece that is in no danger, which nothing forces a person to do.

@@ -67,7 +67,7 @@ impl Case<'_> {
             && matches!(self.allowed_capture(), Some((_, Idea::Takes(_))))
     }
 
-    /// The move gives a piece for a much cheaper one, and the line never makes up for it.
+    /// The move gives a piece for a much cheaper one, and the line never makes it all up.
     fn dear_capture(&self) -> Option<Idea> {
         let &[mv, reply] = self.played.moves.first_chunk()?;
         let (taker, victim) = (self.position.mover(mv).kind, self.position.victim(mv)?);
@@ -75,7 +75,7 @@ impl Case<'_> {
         let is_lost = reply.to() == mv.to()
             && cost > exchange_value(PieceKind::Pawn)
             && !self.position.see_at_least(mv, 1 - cost)
-            && self.conceded(self.played).lasting_centipawns() >= cost;
+            && self.conceded(self.played).lasting_gain().is_some();
         (is_lost && self.best.moves[0].to() != mv.to()).then_some(Idea::TakesCheaply(taker, victim))
     }
 

@@ -381,6 +381,27 @@ fn a_blow_is_named_though_it_comes_late_or_the_score_makes_less_of_it() {
 }
 
 #[test]
+fn a_capture_is_judged_by_what_it_gives_and_not_by_what_it_takes_too() {
+    for (fen, played, best, expected) in [
+        (
+            "7r/P2N1pk1/4n1p1/4P2p/r4P2/6qP/6P1/3R2QK b",
+            ("Rxa7 Qxa7 Nxf4 Rg1 Nxh3 Rf1 Nf4", 120),
+            ("Nxf4 e6 Nxh3 Qe1 Nf2+ Kg1 Ra2", 520),
+            "Qxa7",
+        ),
+        (
+            "rn1qkb1r/1bpppppp/5n2/pB6/3PP3/P1N5/1PP2PPP/R1BQK1NR b KQkq",
+            ("Bxe4 Nxe4 Nxe4 Qf3 c6 Qxe4 d5 Qd3 cxb5", -130),
+            ("Nxe4 Nxe4 Bxe4 Nf3 e6 O-O Be7", -45),
+            "takes on e4 with the wrong piece",
+        ),
+    ] {
+        let given = reason(fen, played, best);
+        assert!(given.contains(expected), "{given}");
+    }
+}
+
+#[test]
 fn without_a_queen_it_takes_two_pieces_to_attack_the_king() {
     let (fen, calm) = ("2r3k1/5ppp/8/8/3n4/P7/5P1P/R4K2 w", ("Kg2 h6", -300));
     let hunted = reason(fen, ("Ra2 Rc1+ Kg2 Nc6 Kf3 Ne5+ Ke4 f6", -600), calm);
