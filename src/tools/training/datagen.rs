@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::datafile::DataWriter;
 use super::endings::random_ending;
+use super::openings::plausible_opening;
 use super::record::GameRecord;
 use super::self_play::{self, Terms};
 use crate::chess::{Key, Position};
@@ -28,6 +29,8 @@ pub const HASH_MEGABYTES: usize = 1;
 pub struct Mix {
     /// Of the games from an opening.
     pub chess960: f64,
+    /// Of the standard games, those whose opening is one that a player might choose.
+    pub plausible: f64,
     /// These are all played out.
     pub endings: f64,
     /// Never adjudicated, so that they show which leads win and which only look as if they would.
@@ -42,6 +45,7 @@ impl Mix {
     /// Standard games from an opening, cut short once their result is certain.
     pub const PLAIN: Mix = Mix {
         chess960: 0.0,
+        plausible: 0.0,
         endings: 0.0,
         played_out: 0.0,
         has_takebacks: false,
@@ -58,7 +62,8 @@ impl Mix {
     /// What teaches most for its time. A lopsided position teaches little, so games start nearly level
     /// and end once they are as good as decided. The few that are played out keep large scores true.
     pub const FOR_LEARNING: Mix = Mix {
-        chess960: 0.15,
+        chess960: 0.1,
+        plausible: 0.85,
         endings: 0.05,
         played_out: 0.06,
         has_takebacks: true,
@@ -124,14 +129,13 @@ impl Datagen {
             engine.new_game();
             return (random_ending(&mut random), None);
         }
-        let array = if random.random_bool(self.mix.chess960) {
-            double_chess960(&mut random)
-        } else {
-            Position::start()
-        };
+        let is_chess960 = random.random_bool(self.mix.chess960);
+        let array = if is_chess960 { double_chess960(&mut random) } else { Position::start() };
         let adjudication =
             (!kind.random_bool(self.mix.played_out)).then_some(self.mix.adjudication);
-        (random_opening(&array, self.mix.fairness, engine, &mut random), adjudication)
+        let is_plausible = !is_chess960 && kind.random_bool(self.mix.plausible);
+        let opening = if is_plausible { plausible_opening } else { random_opening };
+        (opening(&array, self.mix.fairness, engine, &mut random), adjudication)
     }
 
     /// A game depends on the seed and its number alone, whichever thread plays it.

@@ -9,6 +9,7 @@ mod endings;
 pub mod imitation;
 pub mod import;
 pub mod learning;
+mod openings;
 pub mod record;
 mod self_play;
 #[cfg(any(test, feature = "tune"))]
