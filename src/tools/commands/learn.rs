@@ -25,9 +25,9 @@ pub struct Arguments {
     /// Stop once the folder has had this many hours in all
     #[arg(long, value_name = "H", value_parser = arguments::above_zero)]
     hours: f64,
-    /// Minutes of self-play in a round
-    #[arg(long, value_name = "M", default_value_t = 10.0, value_parser = arguments::above_zero)]
-    minutes: f64,
+    /// Minutes of self-play in a round [default: as suits the network]
+    #[arg(long, value_name = "M", value_parser = arguments::above_zero)]
+    minutes: Option<f64>,
     /// In self-play, start no new iteration after this many nodes [default: as suits the network]
     #[arg(long, value_name = "N", value_parser = arguments::positive())]
     nodes: Option<u64>,
@@ -47,13 +47,15 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
         let folder = Folder::open(&self.folder, self.start.as_deref())?;
+        let best = Network::load(&folder.best())?;
+        let minutes = self.minutes.unwrap_or(Schedule::minutes_suited_to(best.experience));
         let mut learner = Learner {
             schedule: Schedule {
                 seconds: self.hours * 3600.0,
-                round_seconds: self.minutes * 60.0,
+                round_seconds: minutes * 60.0,
                 pairs: self.games.div_ceil(2),
             },
-            architecture: self.shape.applied_to(Network::load(&folder.best())?.architecture)?,
+            architecture: self.shape.applied_to(best.architecture)?,
             nodes: self.nodes,
             threads: self.threads,
             program: std::env::current_exe()

@@ -156,8 +156,8 @@ impl Arguments {
             lookahead: or(self.lookahead, base.lookahead),
             smoothing: or(self.smoothing, base.smoothing),
             trust: or(self.trust, base.trust),
-            epsilon: base.epsilon,
             seed: self.seed.unwrap_or(base.seed),
+            ..*base
         }
     }
 

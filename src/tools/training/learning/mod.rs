@@ -1,4 +1,4 @@
-//! Learning unattended, in many short rounds: self-play, and one gentle training on its games. Now
+//! Learning unattended, in rounds: self-play, and one gentle training on its games. Now
 //! and then a match guards against a decline. A kill at any moment loses only the games in progress,
 //! or the training of one round.
 

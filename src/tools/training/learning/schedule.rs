@@ -21,6 +21,12 @@ fn seconds_of<'a>(rounds: impl Iterator<Item = &'a Round>) -> f64 {
 }
 
 impl Schedule {
+    /// The length of a round. A young network outgrows its games quickly. An experienced one hardly
+    /// changes, and learns more from one training on many games than from several on few.
+    pub fn minutes_suited_to(experience: u64) -> f64 {
+        (experience / 2_000_000).clamp(10, 60) as f64
+    }
+
     fn seconds_left(&self, journal: &Journal) -> f64 {
         self.seconds - seconds_of(journal.rounds.iter())
     }

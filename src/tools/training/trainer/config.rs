@@ -9,7 +9,9 @@ const HIGHEST_RATE: f32 = 0.001;
 /// Self-play improves with the network, so even the most experienced must be able to follow it.
 const LOWEST_PACE: f32 = 0.000_02;
 /// What a run learns is weighed against this share of the positions that came before it.
-const MEMORY: f32 = 0.01;
+const MEMORY: f32 = 0.11;
+/// A young network's earlier games were far weaker than its latest, and count for less.
+const YOUTHFUL_MEMORY: f32 = 0.01;
 /// With less trust than this, even the highest rate would fall short of the lowest pace.
 const LEAST_TRUST: f32 = LOWEST_PACE / HIGHEST_RATE;
 /// With less experience, a network's own scores are not yet worth looking far ahead to.
@@ -30,6 +32,9 @@ pub struct TrainingConfig {
     /// Like `decay`, but towards the neighbouring squares' weights and not towards zero.
     #[serde(default)]
     pub smoothing: f32,
+    /// Like `decay`, but towards the weights that a family of inputs shares.
+    #[serde(default = "first_detail_decay")]
+    pub detail_decay: f32,
     /// How much of the way a warm start moves to where its training ends.
     #[serde(default = "first_trust")]
     pub trust: f32,
@@ -37,6 +42,10 @@ pub struct TrainingConfig {
     #[serde(default = "first_epsilon")]
     pub epsilon: f32,
     pub seed: u64,
+}
+
+fn first_detail_decay() -> f32 {
+    TrainingConfig::FROM_NOTHING.detail_decay
 }
 
 fn first_trust() -> f32 {
@@ -56,6 +65,7 @@ impl TrainingConfig {
         result_weight: 0.1,
         lookahead: 0.5,
         smoothing: 0.04,
+        detail_decay: 2.0,
         trust: 1.0,
         epsilon: 4e-6,
         seed: 1,
@@ -67,21 +77,25 @@ impl TrainingConfig {
     /// trusted only in part, and its rate is raised to match, which leaves the rare inputs their pace.
     pub fn suited_to(experience: u64, positions: usize) -> TrainingConfig {
         let positions = positions.max(1) as f32;
-        let trust = (positions / (positions + MEMORY * experience as f32)).max(LEAST_TRUST);
+        let memory = if experience < YOUTH { YOUTHFUL_MEMORY } else { MEMORY };
+        let trust = (positions / (positions + memory * experience as f32)).max(LEAST_TRUST);
         let pace = (PACE_TIMES_EXPERIENCE / experience as f32).max(LOWEST_PACE);
         let rate = |pace: f32| (pace / trust).min(HIGHEST_RATE);
         let warm = TrainingConfig { batch: 2048, trust, ..TrainingConfig::FROM_NOTHING };
         match experience {
             0 => TrainingConfig::FROM_NOTHING,
             1..YOUTH => TrainingConfig { epochs: 2, rate: rate(pace), ..warm },
-            // The small gradients are mostly noise by now. A larger epsilon damps them, and a
-            // higher rate makes up for what it takes from the others.
+            // What is left to learn lies in rare combinations of inputs, which it takes several passes
+            // to reach. The low trust restrains them, where decay would wear away what earlier games taught.
             _ => TrainingConfig {
-                epochs: 1,
+                epochs: 3,
                 rate: rate(3.0 * pace),
-                epsilon: 10.0 * warm.epsilon,
+                epsilon: 1e-5,
                 result_weight: 0.0,
-                lookahead: 0.9,
+                lookahead: 0.94,
+                decay: 0.0,
+                smoothing: 0.0,
+                detail_decay: 0.0,
                 ..warm
             },
         }

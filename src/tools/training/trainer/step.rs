@@ -12,10 +12,8 @@ use crate::tools::training::adam::Adam;
 
 /// Decay and smoothing touch every weight, so they are saved up for this many steps.
 const REGULARISING_PERIOD: u32 = 16;
-/// A member learns how it differs from its family at this share of the rate, and forgets it by
-/// this decay.
+/// A member learns how it differs from its family at this share of the rate.
 const DETAIL_RATE: f32 = 0.25;
-const DETAIL_DECAY: f32 = 2.0;
 
 /// All that a step needs of one slab, so that threads can take a slab each.
 struct Slab<'a> {
@@ -137,7 +135,7 @@ fn shift(weights: &mut Strip, change: &Strip, limit: f32) {
 fn regularise(step: &OptimizerStep, weights: &mut [Strip]) {
     let span = REGULARISING_PERIOD as f32 * step.rate;
     let (kept, detail_kept) =
-        ((-span * step.config.decay).exp(), (-span * DETAIL_RATE * DETAIL_DECAY).exp());
+        ((-span * step.config.decay).exp(), (-span * DETAIL_RATE * step.config.detail_decay).exp());
     for Family { shared, members, .. } in step.layout.families() {
         let shared = weights[shared];
         for member in members {

@@ -25,6 +25,7 @@ fn config() -> TrainingConfig {
         result_weight: 0.1,
         lookahead: 0.0,
         smoothing: 0.0,
+        detail_decay: 2.0,
         trust: 1.0,
         epsilon: 4e-6,
         seed: 1,
