@@ -23,7 +23,7 @@ pub enum Flaw {
     TradesWhenBehind,
     /// The queen is traded, or offered for a trade that follows.
     TradesQueens,
-    /// A trade of pawns clears this file for an enemy rook that stands on it.
+    /// A trade clears this file for an enemy rook that stands on it.
     OpensFile(File),
     /// One of two bishops is traded for a knight, against two bishops.
     GivesUpBishopPair,
@@ -163,8 +163,10 @@ fn opened_file(position: &Position, line: &[Move]) -> Option<File> {
         let own = |board: &Board, kind| (board.pieces(them, kind) & Bitboard::file(file)).any();
         own(before, Pawn) && !own(&end, Pawn) && own(&end, Rook)
     };
-    let is_trade = position.mover(mv).kind == Pawn && takes_back(mv, reply);
-    [mv.to().file(), reply.from().file()].into_iter().find(is_cleared).filter(|_| is_trade)
+    [mv.to().file(), reply.from().file()]
+        .into_iter()
+        .find(is_cleared)
+        .filter(|_| takes_back(mv, reply))
 }
 
 fn leaves_post(position: &Position, mv: Move) -> bool {

@@ -112,6 +112,7 @@ impl Habit {
             | Idea::StopsCastling
             | Idea::Checks
             | Idea::StormsKing
+            | Idea::BreaksShelter
             | Idea::ThreatensDiscoveredCheck => either(Habit::KingSafety, Habit::MissedMates),
             Idea::Takes(_) => either(Habit::HangingPieces, Habit::MissedCaptures),
             Idea::Forks(..) => either(Habit::AllowedForks, Habit::MissedTactics),
@@ -132,12 +133,14 @@ impl Habit {
             Idea::TradesQueens
             | Idea::TradesRooks
             | Idea::WinsBishopPair
-            | Idea::RemovesGuard(_) => Habit::Trades,
+            | Idea::RemovesGuard(_)
+            | Idea::Trades(_) => Habit::Trades,
             Idea::AdvancesPassedPawn(_) => Habit::PassedPawns,
             Idea::Castles => Habit::Development,
             Idea::KnightInvades(_)
             | Idea::BishopInvades(_)
             | Idea::RookInvades
+            | Idea::DoublesOnFile(_)
             | Idea::Stops(..)
             | Idea::Activates(_)
             | Idea::ActivatesKing

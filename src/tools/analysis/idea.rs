@@ -40,6 +40,10 @@ pub enum Idea {
     TradesRooks,
     /// It lines up with the enemy king, behind a piece of its own side that can step away.
     ThreatensDiscoveredCheck,
+    /// A pawn advances to be exchanged for one that shelters the enemy king, by a side with a queen.
+    BreaksShelter,
+    /// A rook or a queen joins another on this file, where no pawn of its side stands.
+    DoublesOnFile(File),
     /// A knight goes to this square of the sixth rank, or of the fifth if no pawn can drive it off.
     KnightInvades(Square),
     /// A bishop goes to such a square.
@@ -62,6 +66,8 @@ pub enum Idea {
     Pins(PieceKind),
     /// A knight is traded for one of two bishops, by a side that keeps both.
     WinsBishopPair,
+    /// It takes a rook or a queen with one of the same kind, and is taken back.
+    Trades(PieceKind),
     /// It gives check, and the king has to move.
     Checks,
     /// The king castles.
@@ -126,6 +132,9 @@ impl Idea {
             outset.trades_when_ahead(Queen).then_some(Idea::TradesQueens),
             outset.trades_when_ahead(Rook).then_some(Idea::TradesRooks),
             outset.threatens_discovered_check().then_some(Idea::ThreatensDiscoveredCheck),
+            (outset.challenges_shelter() && outset.is_pawn_break(line))
+                .then_some(Idea::BreaksShelter),
+            outset.doubles_on_file().then_some(Idea::DoublesOnFile(first.to().file())),
             outset.outpost(Knight).map(Idea::KnightInvades),
             outset.outpost(Bishop).map(Idea::BishopInvades),
             (invades && outset.survives()).then_some(Idea::RookInvades),
@@ -137,6 +146,8 @@ impl Idea {
             outset.storms_king().then_some(Idea::StormsKing),
             outset.pin().map(Idea::Pins),
             outset.wins_bishop_pair().then_some(Idea::WinsBishopPair),
+            (kind >= Rook && start.victim(first) == Some(kind) && !outset.survives())
+                .then_some(Idea::Trades(kind)),
             (after.in_check() && outset.king_moves() && outset.survives()).then_some(Idea::Checks),
             first.is_castling().then_some(Idea::Castles),
             outset.activates_king().then_some(Idea::ActivatesKing),
@@ -206,6 +217,9 @@ impl fmt::Display for Idea {
             Idea::Stops(Pawn, square) => write!(f, "stops {square}"),
             Idea::Stops(kind, square) => write!(f, "keeps the {kind} out of {square}"),
             Idea::Activates(kind) => write!(f, "brings the {kind} into play"),
+            Idea::BreaksShelter => f.write_str("breaks up the pawns round the king"),
+            Idea::DoublesOnFile(file) => write!(f, "doubles on the {}-file", file.letter()),
+            Idea::Trades(kind) => write!(f, "takes the {kind}s off"),
             Idea::PicksUpPawn => f.write_str("picks up a pawn"),
             Idea::Pins(kind) => write!(f, "pins the {kind}"),
             Idea::WinsBishopPair => f.write_str("wins the bishop pair"),
@@ -249,7 +263,10 @@ mod tests {
             ("6k1/p7/8/8/8/8/8/1R2K3 w", "Ra1 Kg7 Rxa7+ Kg6", "goes for the pawn on a7"),
             ("3qk2r/8/8/8/8/8/8/3QK3 w k", "Qxd8+ Kxd8", "stops the king from castling"),
             ("3qk3/8/8/8/8/8/8/3QK2R w -", "Qxd8+ Kxd8", "trades queens with material in hand"),
-            ("3qk2r/8/8/8/8/8/8/3QK3 w -", "Qxd8+ Kxd8", ""),
+            ("3qk2r/8/8/8/8/8/8/3QK3 w -", "Qxd8+ Kxd8", "takes the queens off"),
+            ("6k1/5p1p/6p1/8/5P2/8/8/3Q2K1 w", "f5 gxf5", "breaks up the pawns round the king"),
+            ("6k1/7p/8/8/8/2R5/7P/5R1K w", "Rfc1 Kg7", "doubles on the c-file"),
+            ("6k1/7p/8/8/2P5/2R5/7P/5R1K w", "Rfc1 Kg7", ""),
             ("6k1/5ppp/5n2/4B3/8/8/8/4K3 w", "Bxf6 gxf6", "leaves doubled pawns"),
             ("6k1/6pp/5n2/4B3/8/8/8/4K3 w", "Bxf6 gxf6", ""),
             ("6k1/7p/5n2/4B3/8/8/8/4K3 w", "Bxf6 Kf7", "takes a knight for nothing"),

@@ -100,7 +100,7 @@ impl Case<'_> {
     }
 
     /// What the move takes, if the better one takes it too.
-    fn taken_by_both(&self) -> i32 {
+    pub(super) fn taken_by_both(&self) -> i32 {
         let (played, better) = (self.played.moves[0], self.best.moves[0]);
         self.position
             .victim(played)

@@ -155,10 +155,13 @@ impl<'a> Outset<'a> {
             .filter(|_| self.survives())
     }
 
-    /// The first move trades a piece, and the next one makes use of a square that it guarded.
+    /// The first move trades a minor piece, and the next one makes use of a square that it guarded.
     pub fn unguarded_square(&self) -> Option<Square> {
         let &[first, answer, next, last] = self.line else { return None };
-        let guard = self.start.piece_at(first.to()).filter(|piece| piece.kind != Pawn)?;
+        let guard = self
+            .start
+            .piece_at(first.to())
+            .filter(|piece| matches!(piece.kind, Knight | Bishop))?;
         let guarded = attacks::of(guard, first.to(), self.start.board().occupied());
         let is_forward = next.to().rank().relative_to(self.us()).index() >= 4;
         let is_knight = self.start.after_line(&[first, answer]).mover(next).kind == Knight;
@@ -253,6 +256,31 @@ impl<'a> Outset<'a> {
         self.pawns_challenged().into_iter().any(is_central)
     }
 
+    pub fn challenges_shelter(&self) -> bool {
+        let (board, them) = (self.start.board(), !self.us());
+        let king = board.king(them);
+        let shelters = |pawn: Square| {
+            pawn.file().index().abs_diff(king.file().index()) <= 1 && pawn.distance(king) <= 2
+        };
+        board.pieces(self.us(), Queen).any()
+            && king.file().distance_to_edge() <= 2
+            && king.rank().relative_to(them) <= Rank::SECOND
+            && self.pawns_challenged().into_iter().any(shelters)
+    }
+
+    pub fn doubles_on_file(&self) -> bool {
+        let (board, us, to) = (self.after.board(), self.us(), self.first.to());
+        let (file, heavy) =
+            (Bitboard::file(to.file()), board.pieces(us, Rook) | board.pieces(us, Queen));
+        let is_quiet = !self.first.is_capture() && !self.start.in_check();
+        is_quiet
+            && heavy.contains(to)
+            && self.first.from().file() != to.file()
+            && (attacks::rook(to, board.occupied()) & file & heavy).any()
+            && (file & board.pieces(us, Pawn)).is_empty()
+            && self.survives()
+    }
+
     pub fn stops_castling(&self) -> bool {
         let after = self.after;
         let may_castle = (after.castling_rooks() & after.board().by_color(!self.us())).any();
@@ -326,6 +354,8 @@ impl<'a> Outset<'a> {
         let (after, &answer) = (self.after, self.line.get(1)?);
         let is_hit =
             self.newly_attacked().contains(answer.from()) && self.winnable.contains(answer.from());
-        (is_hit && !answer.is_capture()).then(|| after.mover(answer).kind)
+        let kind = after.mover(answer).kind;
+        let offers_trade = kind == self.start.mover(self.first).kind;
+        (is_hit && !answer.is_capture() && !offers_trade).then_some(kind)
     }
 }

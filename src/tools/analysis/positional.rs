@@ -6,6 +6,7 @@ use std::cmp::Reverse;
 use super::diagnosis::{Case, MOVE_AND_REPLY, PLAIN_PLIES, outlook};
 use super::idea::threatens_mate;
 use super::material::{Gain, Ledger, takes_back, winning_captures};
+use super::outset::is_traded;
 use super::{Flaw, Idea, Outlook, Reason};
 use crate::chess::{Color, Move, Piece, PieceKind, Position, Square, attacks, exchange_value};
 use crate::engine::Line;
@@ -67,7 +68,7 @@ impl Case<'_> {
             && matches!(self.allowed_capture(), Some((_, Idea::Takes(_))))
     }
 
-    /// The move gives a piece for a much cheaper one, and the line never makes it all up.
+    /// The move gives a piece for a much cheaper one, and the line does not soon make it all up.
     fn dear_capture(&self) -> Option<Idea> {
         let &[mv, reply] = self.played.moves.first_chunk()?;
         let (taker, victim) = (self.position.mover(mv).kind, self.position.victim(mv)?);
@@ -75,7 +76,10 @@ impl Case<'_> {
         let is_lost = reply.to() == mv.to()
             && cost > exchange_value(PieceKind::Pawn)
             && !self.position.see_at_least(mv, 1 - cost)
-            && self.conceded(self.played).lasting_gain().is_some();
+            && self
+                .conceded(self.played)
+                .centipawns_after(PLAIN_PLIES + MOVE_AND_REPLY)
+                .is_none_or(|lead| lead > 0);
         (is_lost && self.best.moves[0].to() != mv.to()).then_some(Idea::TakesCheaply(taker, victim))
     }
 
@@ -104,9 +108,12 @@ impl Case<'_> {
         let weakens = flaw.map(|flaw| Reason::Weakens { flaw, reply: self.reply() });
         let plans = self.plans();
         let (first, second) = (self.point(&plans, 0), self.point(&plans, MOVE_AND_REPLY));
-        // A king that stays in the centre matters more than a mere gain of time.
-        let is_telling = |(idea, _): &(Idea, Reason)| match idea {
-            Idea::DrivesAway(_) => flaw != Some(Flaw::DelaysCastling),
+        // A king that stays in the centre, or an opened file, matters more than a mere gain of time.
+        let is_telling = |(idea, reason): &(Idea, Reason)| match idea {
+            Idea::Takes(_) if matches!(reason, Reason::MissesIdea { .. }) => {
+                self.taken_by_both() == 0
+            }
+            Idea::DrivesAway(_) => !matches!(flaw, Some(Flaw::DelaysCastling | Flaw::OpensFile(_))),
             _ => *idea <= Idea::DrivesAway(PieceKind::King),
         };
         // What a mere trade leaves behind is less telling than the threat that follows it.
@@ -200,9 +207,9 @@ impl Case<'_> {
         let (before, line) = plan.moves.split_at_checked(ply)?;
         let (first, is_ours) = (line.first()?, plan.color == self.mover());
         let is_recapture = match before.last() {
-            Some(last) => last.is_capture(),
+            Some(last) => last.is_capture() && first.is_capture(),
             None if is_ours => self.last_capture.is_some_and(|(_, square)| square == first.to()),
-            None => self.played.moves[0].is_capture(),
+            None => self.played.moves[0].is_capture() && first.is_capture(),
         };
         let is_there = |kind, square| self.stands(Piece::new(!plan.color, kind), square);
         // Neither a recapture nor the enemy's castling is the point of a line.
@@ -212,6 +219,10 @@ impl Case<'_> {
             Idea::Threatens(kind, square) if ply > 0 && !is_there(*kind, *square) => false,
             Idea::PicksUpPawn => !is_recapture && ply == 0,
             Idea::Threatens(PieceKind::Queen, _) if ply > 0 => false,
+            Idea::Trades(kind) => {
+                !is_recapture && ply == 0 && !is_traded(self.position, plan.other, *kind)
+            }
+            Idea::Threatens(..) if ply == 0 => true,
             Idea::Takes(kind) | Idea::Threatens(kind, _) => {
                 !is_recapture && (ply == 0 || *kind != PieceKind::Pawn)
             }

@@ -381,7 +381,7 @@ fn a_blow_is_named_though_it_comes_late_or_the_score_makes_less_of_it() {
 }
 
 #[test]
-fn a_capture_is_judged_by_what_it_gives_and_not_by_what_it_takes_too() {
+fn a_capture_is_judged_by_what_it_gives_and_by_what_the_recapture_does() {
     for (fen, played, best, expected) in [
         (
             "7r/P2N1pk1/4n1p1/4P2p/r4P2/6qP/6P1/3R2QK b",
@@ -394,6 +394,18 @@ fn a_capture_is_judged_by_what_it_gives_and_not_by_what_it_takes_too() {
             ("Bxe4 Nxe4 Nxe4 Qf3 c6 Qxe4 d5 Qd3 cxb5", -130),
             ("Nxe4 Nxe4 Bxe4 Nf3 e6 O-O Be7", -45),
             "takes on e4 with the wrong piece",
+        ),
+        (
+            "2r2rk1/1p1qb1pp/p3p3/3p1pN1/3Pn3/2PQB1PP/PP3P2/1K1R2R1 w",
+            ("Nxe4 fxe4 Qe2 Rf3 h4 b5", -110),
+            ("Nf3 Qc7 Rc1 Bd6 Rc2 h6", -5),
+            "opens the f-file",
+        ),
+        (
+            "r2qr1k1/1ppn1ppp/p2b1p2/3p3b/1PPP4/P3PN1P/3NBPP1/R2QK2R b KQ",
+            ("Bxf3 Bxf3 f5 O-O Nf6", -170),
+            ("c6 c5 Bc7 Bd3 Bg6", -20),
+            "the pawn on d5",
         ),
     ] {
         let given = reason(fen, played, best);
