@@ -9,7 +9,7 @@ const HIGHEST_RATE: f32 = 0.001;
 /// Self-play improves with the network, so even the most experienced must be able to follow it.
 const LOWEST_PACE: f32 = 0.000_02;
 /// What a run learns is weighed against this share of the positions that came before it.
-const MEMORY: f32 = 0.11;
+const MEMORY: f32 = 0.15;
 /// A young network's earlier games were far weaker than its latest, and count for less.
 const YOUTHFUL_MEMORY: f32 = 0.01;
 /// With less trust than this, even the highest rate would fall short of the lowest pace.
