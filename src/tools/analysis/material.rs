@@ -223,3 +223,32 @@ impl Ledger {
         self.0.iter().find(|point| point.plies >= plies).map(|point| point.material.centipawns())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn point(plies: usize, taken: &[PieceKind], given: &[PieceKind]) -> Gain {
+        Gain { material: Material { taken: taken.to_vec(), given: given.to_vec() }, plies }
+    }
+
+    fn lasting(points: &[Gain]) -> Option<String> {
+        Ledger(points.to_vec()).lasting_gain().map(|gain| gain.material.to_string())
+    }
+
+    #[test]
+    fn a_decisive_gain_is_named_without_what_is_given_back_much_later() {
+        let queen = point(1, &[Queen], &[]);
+        let rook_given_at = |plies| lasting(&[queen.clone(), point(plies, &[Queen], &[Rook])]);
+        assert_eq!(rook_given_at(1 + SOON).unwrap(), "the queen for a rook");
+        assert_eq!(rook_given_at(2 + SOON).unwrap(), "the queen");
+    }
+
+    #[test]
+    fn a_small_gain_counts_only_for_what_is_kept_to_the_end() {
+        let knight = point(1, &[Knight], &[]);
+        let ending_with = |taken, given| lasting(&[knight.clone(), point(HORIZON, taken, given)]);
+        assert_eq!(ending_with(&[Knight], &[Pawn]).unwrap(), "the knight for a pawn");
+        assert_eq!(ending_with(&[], &[]), None);
+    }
+}
