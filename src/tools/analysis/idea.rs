@@ -146,8 +146,7 @@ impl Idea {
             outset.storms_king().then_some(Idea::StormsKing),
             outset.pin().map(Idea::Pins),
             outset.wins_bishop_pair().then_some(Idea::WinsBishopPair),
-            (kind >= Rook && start.victim(first) == Some(kind) && !outset.survives())
-                .then_some(Idea::Trades(kind)),
+            outset.trades_major_piece().then_some(Idea::Trades(kind)),
             (after.in_check() && outset.king_moves() && outset.survives()).then_some(Idea::Checks),
             first.is_castling().then_some(Idea::Castles),
             outset.activates_king().then_some(Idea::ActivatesKing),

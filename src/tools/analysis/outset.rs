@@ -318,6 +318,12 @@ impl<'a> Outset<'a> {
             && is_traded(self.start, self.line, kind)
     }
 
+    /// A rook or a queen takes one of its own kind, and is taken back.
+    pub fn trades_major_piece(&self) -> bool {
+        let kind = self.start.mover(self.first).kind;
+        kind >= Rook && self.start.victim(self.first) == Some(kind) && !self.survives()
+    }
+
     pub fn threatens_discovered_check(&self) -> bool {
         let (board, to) = (self.after.board(), self.first.to());
         let (king, mover) = (board.king(!self.us()), self.start.mover(self.first));

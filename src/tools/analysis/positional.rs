@@ -108,11 +108,12 @@ impl Case<'_> {
         let weakens = flaw.map(|flaw| Reason::Weakens { flaw, reply: self.reply() });
         let plans = self.plans();
         let (first, second) = (self.point(&plans, 0), self.point(&plans, MOVE_AND_REPLY));
-        // A king that stays in the centre, or an opened file, matters more than a mere gain of time.
         let is_telling = |(idea, reason): &(Idea, Reason)| match idea {
+            // If the move takes that piece too, its fault lies in how it takes, which a flaw names.
             Idea::Takes(_) if matches!(reason, Reason::MissesIdea { .. }) => {
                 self.taken_by_both() == 0
             }
+            // A king that stays in the centre, or an opened file, matters more than a mere gain of time.
             Idea::DrivesAway(_) => !matches!(flaw, Some(Flaw::DelaysCastling | Flaw::OpensFile(_))),
             _ => *idea <= Idea::DrivesAway(PieceKind::King),
         };
