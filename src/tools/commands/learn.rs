@@ -48,11 +48,10 @@ impl Arguments {
     pub fn run(self) -> anyhow::Result<()> {
         let folder = Folder::open(&self.folder, self.start.as_deref())?;
         let best = Network::load(&folder.best())?;
-        let minutes = self.minutes.unwrap_or(Schedule::minutes_suited_to(best.experience));
         let mut learner = Learner {
             schedule: Schedule {
                 seconds: self.hours * 3600.0,
-                round_seconds: minutes * 60.0,
+                round_seconds: self.minutes.map(|minutes| minutes * 60.0),
                 pairs: self.games.div_ceil(2),
             },
             architecture: self.shape.applied_to(best.architecture)?,

@@ -64,14 +64,19 @@ pub struct Learner<'a> {
 
 impl Learner<'_> {
     pub fn run(&mut self) -> io::Result<()> {
-        while self.schedule.has_another_round(&self.folder.journal) {
+        loop {
+            let best = Network::load(&self.folder.best())?;
+            if !self.schedule.has_another_round(&self.folder.journal, best.experience) {
+                return Ok(());
+            }
             match self.folder.journal.stage {
-                Stage::SelfPlay => self.play_games().and_then(|()| self.enter(Stage::Training))?,
-                Stage::Training => self.train()?,
+                Stage::SelfPlay => {
+                    self.play_games(&best).and_then(|()| self.enter(Stage::Training))?
+                }
+                Stage::Training => self.train(&best)?,
                 Stage::Match => self.play_match().and_then(|()| self.finish_round())?,
             }
         }
-        Ok(())
     }
 
     fn enter(&mut self, stage: Stage) -> io::Result<()> {
@@ -84,11 +89,10 @@ impl Learner<'_> {
         self.observer.begin(self.folder.journal.number(), self.folder.journal.stage, amount);
     }
 
-    fn play_games(&mut self) -> io::Result<()> {
-        let wanted = self.schedule.self_play_seconds(&self.folder.journal);
+    fn play_games(&mut self, best: &Network) -> io::Result<()> {
+        let wanted = self.schedule.self_play_seconds(&self.folder.journal, best.experience);
         self.begin((wanted - self.folder.journal.present.seconds.self_play) as u64);
-        let best = Network::load(&self.folder.best())?;
-        let engines = (0..self.threads).map(|_| teacher(&best)).collect::<io::Result<_>>()?;
+        let engines = (0..self.threads).map(|_| teacher(best)).collect::<io::Result<_>>()?;
         let datagen = Datagen::fresh(
             self.nodes.unwrap_or(nodes_suited_to(best.experience)),
             Mix::FOR_LEARNING,
@@ -140,10 +144,10 @@ impl Learner<'_> {
         }
     }
 
-    fn train(&mut self) -> io::Result<()> {
-        let ((data, names), best) = (self.new_games()?, Network::load(&self.folder.best())?);
+    fn train(&mut self, best: &Network) -> io::Result<()> {
+        let (data, names) = self.new_games()?;
         let trained_on = data.sizes().0;
-        let mut trainer = self.trainer_from(&best, trained_on)?;
+        let mut trainer = self.trainer_from(best, trained_on)?;
         let weights = trainer.model.try_clone()?;
         self.begin(u64::from(trainer.config.epochs) * trained_on as u64);
         let mut space = trainer.workspace(&data, self.threads)?;
@@ -154,7 +158,7 @@ impl Learner<'_> {
                 self.folder.tick()
             })?;
         }
-        let network = trainer.successor_of(&best, &weights, &mut space)?;
+        let network = trainer.successor_of(best, &weights, &mut space)?;
         network.check_ranges().map_err(io::Error::other)?;
         network.save(&self.folder.candidate())?;
         trainer.origin = Some(Origin { data: data.checksum(), start: Start::of(&network) });

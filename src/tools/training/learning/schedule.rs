@@ -10,8 +10,8 @@ const MATCH_SHARE: f64 = 0.1;
 pub struct Schedule {
     /// For the folder in all.
     pub seconds: f64,
-    /// Of self-play in a round, unless less is left.
-    pub round_seconds: f64,
+    /// Of self-play in a round, in place of what suits the network.
+    pub round_seconds: Option<f64>,
     /// In a full match.
     pub pairs: u32,
 }
@@ -23,8 +23,9 @@ fn seconds_of<'a>(rounds: impl Iterator<Item = &'a Round>) -> f64 {
 impl Schedule {
     /// The length of a round. A young network outgrows its games quickly. An experienced one hardly
     /// changes, and learns more from one training on many games than from several on few.
-    pub fn minutes_suited_to(experience: u64) -> f64 {
-        (experience / 2_000_000).clamp(10, 60) as f64
+    fn round_seconds(&self, experience: u64) -> f64 {
+        let minutes = (experience / 2_000_000).clamp(10, 60);
+        self.round_seconds.unwrap_or(60.0 * minutes as f64)
     }
 
     fn seconds_left(&self, journal: &Journal) -> f64 {
@@ -32,14 +33,14 @@ impl Schedule {
     }
 
     /// A round that has begun is finished, and none is begun in a mere scrap of time.
-    pub fn has_another_round(&self, journal: &Journal) -> bool {
+    pub fn has_another_round(&self, journal: &Journal, experience: u64) -> bool {
         let last = journal.rounds.last().map_or(0.0, |round| round.seconds.total());
         journal.present.seconds.total() > 0.0
-            || self.seconds_left(journal) > last.min(self.round_seconds) / 2.0
+            || self.seconds_left(journal) > last.min(self.round_seconds(experience)) / 2.0
     }
 
-    pub fn self_play_seconds(&self, journal: &Journal) -> f64 {
-        self.round_seconds.min(self.seconds_left(journal))
+    pub fn self_play_seconds(&self, journal: &Journal, experience: u64) -> f64 {
+        self.round_seconds(experience).min(self.seconds_left(journal))
     }
 
     /// Whether the present round is to play a match, or more of one.
@@ -59,12 +60,23 @@ mod tests {
     use super::*;
 
     #[test]
+    fn rounds_lengthen_as_the_network_learns_unless_their_length_is_given() {
+        let minutes = |round_seconds| {
+            let schedule = Schedule { seconds: 1e6, round_seconds, pairs: 1 };
+            [0, 50_000_000, u64::MAX].map(|experience| {
+                schedule.self_play_seconds(&Journal::default(), experience) / 60.0
+            })
+        };
+        assert_eq!([minutes(None), minutes(Some(90.0))], [[10.0, 25.0, 60.0], [1.5; 3]]);
+    }
+
+    #[test]
     fn matches_are_rare_and_short_and_the_hours_are_kept_however_slow_a_game_is() {
         for (hours, pair, matches) in [(9.0, 0.7, 4), (9.0, 30.0, 4), (0.05, 0.7, 0)] {
-            let schedule = Schedule { seconds: hours * 3600.0, round_seconds: 600.0, pairs: 500 };
+            let schedule = Schedule { seconds: hours * 3600.0, round_seconds: None, pairs: 500 };
             let mut journal = Journal::default();
-            while schedule.has_another_round(&journal) {
-                let self_play = schedule.self_play_seconds(&journal);
+            while schedule.has_another_round(&journal, 0) {
+                let self_play = schedule.self_play_seconds(&journal, 0);
                 journal.present.seconds = Seconds { self_play, training: 10.0, r#match: 0.0 };
                 while schedule.wants_match_games(&journal) {
                     journal.present.pairs.0[2] += 1;
