@@ -107,7 +107,7 @@ fn training(criterion: &mut Criterion) {
                 ),
             );
         }
-        let shape = "--width 256 --attacks --king-buckets 1";
+        let shape = "--width 256 --attacks --pawn-states=false --gate=false --king-buckets 1";
         let command = format!(
             "train {}-o n.nnue --warm-start {shape} --epochs 1 --batch 16384 --threads 1",
             "games.cpg ".repeat(COPIES)

@@ -8,8 +8,9 @@ use fearless_simd::{Level, dispatch};
 use fearless_simd_macros::simd;
 
 use super::kernels::{Registers, combine};
+use super::pawn_table::{PawnTable, Slot};
 use super::refresh_cache::{RefreshCache, refresh};
-use super::{AttackList, Network, Rows, TILE, Viewpoint};
+use super::{AttackList, Network, Rows, TILE, Viewpoint, WeightedSums};
 use crate::chess::{Board, Color, Move, Piece, PieceKind, PieceTracker, Position, Square};
 use crate::score::{Ply, Score};
 
@@ -54,6 +55,7 @@ pub struct Accumulators {
     /// White's and Black's, each with a row for every ply.
     sums: [Rows<i16>; 2],
     cache: RefreshCache,
+    pawns: PawnTable,
     attacks: AttackList,
 }
 
@@ -64,6 +66,7 @@ impl Accumulators {
             sums: Color::ALL
                 .map(|_| Rows::zeroed(Ply::LAST.index() + 1, network.architecture.width)),
             cache: RefreshCache::new(&network),
+            pawns: PawnTable::new(network.architecture.width),
             attacks: AttackList::new(),
             network,
         }
@@ -127,28 +130,43 @@ impl Accumulators {
         }
     }
 
-    /// An output's weighted sum. The attacks' rows are added on the way, and never stored.
+    /// The pawns' sums and the attacks' rows are added on the way, and never stored.
     #[inline(always)]
-    fn weigh<S: Simd>(&self, simd: S, ply: Ply, us: Color, output: usize) -> i32 {
-        let (network, mut total) = (&*self.network, S::i32s::splat(simd, 0));
+    fn weigh<S: Simd>(
+        &self,
+        simd: S,
+        ply: Ply,
+        us: Color,
+        pawns: Slot,
+        output: usize,
+    ) -> WeightedSums {
+        let (network, [mut total, mut gate]) = (&*self.network, [S::i32s::splat(simd, 0); 2]);
         let (viewpoints, them) = (self.updates[ply].viewpoints, !us);
         for tile in 0..network.architecture.width / TILE {
             let mut ours = Registers::load(simd, self.sums[us].tile(ply.index(), tile));
             let mut theirs = Registers::load(simd, self.sums[them].tile(ply.index(), tile));
+            ours.add(self.pawns.tile(pawns, us, tile));
+            theirs.add(self.pawns.tile(pawns, them, tile));
             for &attack in self.attacks.inputs() {
                 ours.add_bytes(network.attacks.tile(viewpoints[us].attack_input(attack), tile));
                 theirs.add_bytes(network.attacks.tile(viewpoints[them].attack_input(attack), tile));
             }
             total += ours.screlu_dot(network.outputs.tile(2 * output, tile));
+            gate += ours.screlu_dot(network.gate.tile(0, tile));
             total += theirs.screlu_dot(network.outputs.tile(2 * output + 1, tile));
+            gate += theirs.screlu_dot(network.gate.tile(1, tile));
         }
-        total.reduce_sum()
+        WeightedSums { output: total.reduce_sum(), gate: gate.reduce_sum() }
     }
 }
 
 #[simd]
 fn evaluate<S: Simd>(simd: S, line: &mut Accumulators, position: &Position, ply: Ply) -> Score {
     let (board, architecture) = (position.board(), line.network.architecture);
+    let pawns = match architecture.has_pawn_states {
+        true => line.pawns.probe(simd, &line.network, board, line.updates[ply].viewpoints),
+        false => Slot::default(),
+    };
     // The sums wait for memory and the attacks do not, so in this order the two overlap.
     line.catch_up(simd, board, ply, Color::White);
     line.catch_up(simd, board, ply, Color::Black);
@@ -156,5 +174,5 @@ fn evaluate<S: Simd>(simd: S, line: &mut Accumulators, position: &Position, ply:
         line.attacks.fill(simd, board);
     }
     let output = architecture.output_for(board.occupied().count());
-    line.network.score(output, line.weigh(simd, ply, position.side_to_move(), output))
+    line.network.score(output, line.weigh(simd, ply, position.side_to_move(), pawns, output))
 }

@@ -5,6 +5,7 @@ use std::fmt;
 use super::TILE;
 use super::attacks::ATTACK_INPUTS;
 use super::features::{MAX_KING_BUCKETS, PIECE_INPUTS};
+use super::pawns::PAWN_INPUTS;
 
 const MAX_WIDTH: usize = 2048;
 pub const MAX_OUTPUTS: usize = 8;
@@ -17,6 +18,11 @@ pub struct Architecture {
     /// The sets of piece inputs, of which each side's king chooses one.
     pub king_buckets: usize,
     pub has_attacks: bool,
+    #[cfg_attr(feature = "tools", serde(default))]
+    pub has_pawn_states: bool,
+    /// Whether the neurons also choose a factor for the score.
+    #[cfg_attr(feature = "tools", serde(default))]
+    pub has_gate: bool,
     /// The output layers, of which the number of pieces chooses one.
     pub outputs: usize,
 }
@@ -33,8 +39,14 @@ pub enum ShapeError {
 
 impl Architecture {
     /// The shape of format version 1, where only the number of outputs could differ.
-    pub const PLAIN: Architecture =
-        Architecture { width: 256, king_buckets: 1, has_attacks: false, outputs: 1 };
+    pub const PLAIN: Architecture = Architecture {
+        width: 256,
+        king_buckets: 1,
+        has_attacks: false,
+        has_pawn_states: false,
+        has_gate: false,
+        outputs: 1,
+    };
 
     pub fn checked(self) -> Result<Architecture, ShapeError> {
         if !(TILE..=MAX_WIDTH).contains(&self.width) || !self.width.is_multiple_of(TILE) {
@@ -56,6 +68,10 @@ impl Architecture {
         if self.has_attacks { ATTACK_INPUTS } else { 0 }
     }
 
+    pub const fn pawn_inputs(self) -> usize {
+        if self.has_pawn_states { PAWN_INPUTS } else { 0 }
+    }
+
     /// Which output serves a position with this many pieces.
     #[inline(always)]
     pub fn output_for(self, pieces: usize) -> usize {
@@ -65,7 +81,8 @@ impl Architecture {
 
 impl fmt::Display for Architecture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let inputs = self.piece_inputs() + self.attack_inputs();
-        write!(f, "{inputs} inputs, {} wide, {} out", self.width, self.outputs)
+        let inputs = self.piece_inputs() + self.attack_inputs() + self.pawn_inputs();
+        let gate = if self.has_gate { ", gated" } else { "" };
+        write!(f, "{inputs} inputs, {} wide, {} out{gate}", self.width, self.outputs)
     }
 }

@@ -48,6 +48,11 @@ impl Viewpoint {
         usize::from(self.king_bucket << 2 | self.piece_mask >> 6 << 1 | self.piece_mask & 1)
     }
 
+    #[inline(always)]
+    pub fn is_mirrored(self) -> bool {
+        self.piece_mask & 1 != 0
+    }
+
     /// A piece's number as White sees it with its king on the kingside.
     #[inline(always)]
     pub fn plain(piece: Piece, square: Square) -> u16 {
@@ -58,6 +63,11 @@ impl Viewpoint {
     pub fn piece_input(self, plain: u16) -> usize {
         usize::from(self.king_bucket) * PIECE_INPUTS
             + usize::from(plain ^ u16::from(self.piece_mask))
+    }
+
+    #[inline(always)]
+    pub fn pawn_input(self, plain: u16) -> usize {
+        usize::from(plain ^ u16::from(self.piece_mask))
     }
 
     #[inline(always)]

@@ -20,8 +20,10 @@ const VERSION: u16 = 3;
 const ASSUMED_EXPERIENCE: [u64; 2] = [25_000_000, 105_000_000];
 /// Beyond the size of the largest shape.
 const LARGEST_FILE: u64 = 64 << 20;
-/// In the header's set of further inputs.
+/// The header's bits for the parts that a network may lack.
 const ATTACKS: u16 = 1;
+const PAWN_STATES: u16 = 2;
+const GATE: u16 = 4;
 
 /// The network that is built in.
 static EMBEDDED: &[u8] = include_bytes!(env!("CAPONIER_NETWORK"));
@@ -107,12 +109,15 @@ impl Reader<'_> {
     fn architecture(&mut self, version: u16) -> Result<Architecture, NetworkError> {
         let [pieces, width, outputs] =
             [self.short()?, self.short()?, self.short()?].map(usize::from);
-        let further_inputs = if version == 1 { 0 } else { self.short()? };
-        if !pieces.is_multiple_of(PIECE_INPUTS) || further_inputs & !ATTACKS != 0 {
+        let parts = if version == 1 { 0 } else { self.short()? };
+        if !pieces.is_multiple_of(PIECE_INPUTS) || parts & !(ATTACKS | PAWN_STATES | GATE) != 0 {
             return Err(NetworkError::Inputs);
         }
-        let (king_buckets, has_attacks) = (pieces / PIECE_INPUTS, further_inputs == ATTACKS);
-        Ok(Architecture { width, king_buckets, has_attacks, outputs }.checked()?)
+        let [has_attacks, has_pawn_states, has_gate] =
+            [ATTACKS, PAWN_STATES, GATE].map(|part| parts & part != 0);
+        let king_buckets = pieces / PIECE_INPUTS;
+        Ok(Architecture { width, king_buckets, has_attacks, has_pawn_states, has_gate, outputs }
+            .checked()?)
     }
 }
 
@@ -182,6 +187,10 @@ impl Network {
             *bias = i32::from_le_bytes(reader.take()?);
         }
         reader.fill(network.attacks.tiles_mut())?;
+        reader.fill(network.pawns.tiles_mut())?;
+        if architecture.has_gate {
+            reader.fill(network.gate.tiles_mut())?;
+        }
         let checksum = u32::from_le_bytes(reader.take()?);
         if !reader.0.is_empty() || checksum != crc32fast::hash(&bytes[..bytes.len() - 4]) {
             return Err(NetworkError::Checksum);
@@ -190,9 +199,13 @@ impl Network {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let Architecture { width, outputs, has_attacks, .. } = self.architecture;
+        let Architecture { width, outputs, has_attacks, has_pawn_states, has_gate, .. } =
+            self.architecture;
         let sizes = [self.architecture.piece_inputs(), width, outputs].map(|size| size as u16);
-        let header = [VERSION].into_iter().chain(sizes).chain([ATTACKS * u16::from(has_attacks)]);
+        let parts = ATTACKS * u16::from(has_attacks)
+            + PAWN_STATES * u16::from(has_pawn_states)
+            + GATE * u16::from(has_gate);
+        let header = [VERSION].into_iter().chain(sizes).chain([parts]);
         let mut bytes = MAGIC.to_vec();
         bytes.extend(header.flat_map(u16::to_le_bytes));
         let WinModel { midpoints, spreads } = self.win_model;
@@ -212,26 +225,25 @@ impl Network {
             bytes.extend(bias.to_le_bytes());
         }
         write(bytes, self.attacks.tiles());
+        write(bytes, self.pawns.tiles());
+        if self.architecture.has_gate {
+            write(bytes, self.gate.tiles());
+        }
     }
 
     /// Vector arithmetic overflows without a word, so no position may be able to make it.
     pub fn check_ranges(&self) -> Result<(), NetworkError> {
         let max_pieces = 2 * MAX_PIECES_PER_SIDE as i32;
-        if largest(&self.bias) + max_pieces * largest(&self.pieces) > i16::MAX.into() {
+        let pawn_state = if self.architecture.has_pawn_states { -i32::from(i8::MIN) } else { 0 };
+        if largest(&self.bias) + max_pieces * (largest(&self.pieces) + pawn_state) > i16::MAX.into()
+        {
             return Err(NetworkError::Overflow("first layer"));
         }
-        let one = i32::from(ACTIVATION_ONE);
-        let total = |output: usize, sign: i32| -> i32 {
-            let weights =
-                self.outputs.values(2 * output).chain(self.outputs.values(2 * output + 1));
-            weights.map(|&weight| (sign * i32::from(weight)).max(0)).sum()
-        };
-        let is_too_heavy =
-            |output| total(output, 1).max(total(output, -1)) > i32::MAX / (one * one);
-        if largest(&self.outputs) * one > i16::MAX.into()
-            || (0..self.architecture.outputs).any(is_too_heavy)
-        {
+        if can_overflow(&self.outputs, self.architecture.outputs) {
             return Err(NetworkError::Overflow("output weights"));
+        }
+        if can_overflow(&self.gate, 1) {
+            return Err(NetworkError::Overflow("gate"));
         }
         if self.win_model.is_sane() { Ok(()) } else { Err(NetworkError::Overflow("win model")) }
     }
@@ -239,6 +251,17 @@ impl Network {
 
 fn stored_checksum(bytes: &[u8]) -> u32 {
     bytes.last_chunk().map_or(0, |&checksum| u32::from_le_bytes(checksum))
+}
+
+/// Whether the activations can be too much for one of these pairs of rows, or for a single weight.
+fn can_overflow(rows: &Rows<i16>, pairs: usize) -> bool {
+    let one = i32::from(ACTIVATION_ONE);
+    let total = |pair: usize, sign: i32| -> i32 {
+        let weights = rows.values(2 * pair).chain(rows.values(2 * pair + 1));
+        weights.map(|&weight| (sign * i32::from(weight)).max(0)).sum()
+    };
+    let is_too_heavy = |pair| total(pair, 1).max(total(pair, -1)) > i32::MAX / (one * one);
+    largest(rows) * one > i16::MAX.into() || (0..pairs).any(is_too_heavy)
 }
 
 fn largest(rows: &Rows<i16>) -> i32 {

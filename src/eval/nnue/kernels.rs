@@ -26,12 +26,17 @@ impl<S: Simd> Registers<S> {
     const USED: usize = TILE / S::i16s::LEN;
 
     #[inline(always)]
+    pub fn zero(simd: S) -> Registers<S> {
+        Registers { simd, vectors: [S::i16s::splat(simd, 0); MAX_VECTORS] }
+    }
+
+    #[inline(always)]
     pub fn load(simd: S, tile: &Tile<i16>) -> Registers<S> {
-        let mut vectors = [S::i16s::splat(simd, 0); MAX_VECTORS];
-        for (number, vector) in vectors[..Self::USED].iter_mut().enumerate() {
+        let mut registers = Registers::zero(simd);
+        for (number, vector) in registers.vectors[..Self::USED].iter_mut().enumerate() {
             *vector = load(simd, tile, number);
         }
-        Registers { simd, vectors }
+        registers
     }
 
     #[inline(always)]

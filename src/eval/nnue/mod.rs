@@ -1,9 +1,10 @@
 //! The efficiently updatable neural network (NNUE).
 //!
 //! Each side has an accumulator: the sum of one row of weights for every piece, as that side sees
-//! the board. A move changes only a few rows of that sum. The rows of the position's attacks are
-//! added to the two accumulators, which are then clipped, squared (SCReLU) and weighted into one
-//! score. Everything is in integers, so every processor gives the same one.
+//! the board. A move changes only a few rows of that sum. The rows of the position's pawn states
+//! and attacks are added to the two accumulators, which are then clipped, squared (SCReLU) and
+//! weighted twice: into a score, and into a gate that scales it. Everything is in integers, so every
+//! processor gives the same score.
 
 mod accumulators;
 mod architecture;
@@ -12,6 +13,8 @@ mod attacks;
 mod features;
 mod format;
 mod kernels;
+mod pawn_table;
+mod pawns;
 mod refresh_cache;
 mod rows;
 
@@ -25,6 +28,7 @@ pub use architecture::{Architecture, MAX_OUTPUTS, ShapeError};
 pub use attacks::{AttackList, ZONES};
 pub use features::{PIECE_INPUTS, Viewpoint};
 pub use format::Fingerprint;
+pub use pawns::pawn_inputs;
 pub use rows::{Rows, TILE};
 
 use crate::chess::{Board, Color, PieceTracker, Position, Square};
@@ -34,6 +38,8 @@ use crate::score::{Score, WinModel};
 pub const ACTIVATION_ONE: i16 = 255;
 /// What stands for 1 in an output weight.
 pub const OUTPUT_ONE: i16 = 64;
+/// What stands for 1 in a weight of the gate.
+pub const GATE_ONE: i16 = 128;
 /// The score that an output of 1 stands for.
 pub const SCORE_SCALE: i32 = 200;
 
@@ -43,15 +49,25 @@ pub struct Network {
     pub pieces: Rows<i16>,
     /// These are read at every evaluation, so half the size is worth their smaller range.
     pub attacks: Rows<i8>,
+    pub pawns: Rows<i8>,
     /// One row.
     pub bias: Rows<i16>,
     /// For each output a row for the side to move, and one for the other side.
     pub outputs: Rows<i16>,
     /// In units of `ACTIVATION_ONE × OUTPUT_ONE`.
     pub output_biases: Vec<i32>,
+    /// Two rows like an output's, which are zero in a shape without a gate.
+    pub gate: Rows<i16>,
     pub win_model: WinModel,
     /// How many positions it has learned from. The more, the less a new one may move it.
     pub experience: u64,
+}
+
+/// The squared activations, times an output's weights and times the gate's.
+#[derive(Default)]
+struct WeightedSums {
+    output: i32,
+    gate: i32,
 }
 
 impl Network {
@@ -61,9 +77,11 @@ impl Network {
             architecture,
             pieces: Rows::zeroed(architecture.piece_inputs(), width),
             attacks: Rows::zeroed(architecture.attack_inputs(), width),
+            pawns: Rows::zeroed(architecture.pawn_inputs(), width),
             bias: Rows::zeroed(1, width),
             outputs: Rows::zeroed(2 * outputs, width),
             output_biases: vec![0; outputs],
+            gate: Rows::zeroed(2, width),
             win_model,
             experience: 0,
         }
@@ -74,26 +92,32 @@ impl Network {
         Viewpoint::new(color, board.king(color), self.architecture.king_buckets)
     }
 
-    /// The score, given an output's weighted sum of the squared activations.
+    /// A sum can only add one thing to another. But the same lead is worth much in a sharp position and
+    /// little in a drawish one, so the output is multiplied by (1 + the gate)², with the gate within ±½.
     #[inline(always)]
-    fn score(&self, output: usize, sum: i32) -> Score {
-        let total =
-            i64::from(sum / i32::from(ACTIVATION_ONE)) + i64::from(self.output_biases[output]);
-        let one = i64::from(ACTIVATION_ONE) * i64::from(OUTPUT_ONE);
-        Score::estimate((total * i64::from(SCORE_SCALE) / one) as i32)
+    fn score(&self, output: usize, sums: WeightedSums) -> Score {
+        let [one, gate_one] = [OUTPUT_ONE, GATE_ONE].map(|one| i64::from(one * ACTIVATION_ONE));
+        let [total, gate] =
+            [sums.output, sums.gate].map(|sum| i64::from(sum / i32::from(ACTIVATION_ONE)));
+        let total = total + i64::from(self.output_biases[output]);
+        let root = gate_one + gate.clamp(-gate_one / 2, gate_one / 2);
+        let gated = total * root.pow(2) / gate_one.pow(2);
+        Score::estimate((gated * i64::from(SCORE_SCALE) / one) as i32)
     }
 
     /// The plain, slow definition of the network.
     pub fn evaluate_board(&self, board: &Board, side_to_move: Color) -> Score {
         let output = self.architecture.output_for(board.occupied().count());
-        let mut sum = 0;
+        let mut sums = WeightedSums::default();
         for (side, color) in [side_to_move, !side_to_move].into_iter().enumerate() {
-            let weights = self.outputs.values(2 * output + side);
-            for (neuron, &weight) in self.neurons(board, color).into_iter().zip(weights) {
-                sum += i32::from(neuron.clamp(0, ACTIVATION_ONE)).pow(2) * i32::from(weight);
+            let weights = self.outputs.values(2 * output + side).zip(self.gate.values(side));
+            for (neuron, (&weight, &gate)) in self.neurons(board, color).into_iter().zip(weights) {
+                let activation = i32::from(neuron.clamp(0, ACTIVATION_ONE)).pow(2);
+                sums.output += activation * i32::from(weight);
+                sums.gate += activation * i32::from(gate);
             }
         }
-        self.score(output, sum)
+        self.score(output, sums)
     }
 
     fn neurons(&self, board: &Board, color: Color) -> Vec<i16> {
@@ -103,15 +127,23 @@ impl Network {
             let row = self.pieces.values(viewpoint.piece_input(Viewpoint::plain(piece, square)));
             neurons.iter_mut().zip(row).for_each(|(neuron, weight)| *neuron += weight);
         }
-        let mut attacks = AttackList::new();
-        if self.architecture.has_attacks {
-            dispatch!(Level::baseline(), simd => attacks.fill(simd, board));
-        }
-        for &attack in attacks.inputs() {
-            let row = self.attacks.values(viewpoint.attack_input(attack));
-            for (neuron, &weight) in neurons.iter_mut().zip(row) {
+        let mut add = |rows: &Rows<i8>, input: usize| {
+            for (neuron, &weight) in neurons.iter_mut().zip(rows.values(input)) {
                 *neuron = neuron.saturating_add(weight.into());
             }
+        };
+        if self.architecture.has_pawn_states {
+            for plain in dispatch!(Level::baseline(), simd => pawn_inputs(simd, board)) {
+                add(&self.pawns, viewpoint.pawn_input(plain));
+            }
+        }
+        if self.architecture.has_attacks {
+            let mut attacks = AttackList::new();
+            dispatch!(Level::baseline(), simd => attacks.fill(simd, board));
+            attacks
+                .inputs()
+                .iter()
+                .for_each(|&plain| add(&self.attacks, viewpoint.attack_input(plain)));
         }
         neurons
     }

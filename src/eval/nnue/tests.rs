@@ -12,20 +12,31 @@ use crate::chess::testing::{position, random_game, random_plies};
 use crate::score::Ply;
 use crate::util::random::random_for;
 
-const LARGE: Architecture =
-    Architecture { width: 384, king_buckets: 8, has_attacks: true, outputs: 8 };
+const LARGE: Architecture = Architecture {
+    width: 384,
+    king_buckets: 8,
+    has_attacks: true,
+    has_pawn_states: true,
+    has_gate: true,
+    outputs: 8,
+};
 
 fn random_network(architecture: Architecture) -> Network {
     let mut random = random_for(1, 1);
     let mut network = Network::zeroed(architecture, crate::eval::classical::WIN_MODEL);
-    for (rows, limit) in
-        [(&mut network.pieces, 60), (&mut network.bias, 100), (&mut network.outputs, 128)]
-    {
+    for (rows, limit) in [
+        (&mut network.pieces, 60),
+        (&mut network.bias, 100),
+        (&mut network.outputs, 128),
+        (&mut network.gate, 8 * i16::from(architecture.has_gate)),
+    ] {
         rows.tiles_mut()
             .iter_mut()
             .for_each(|tile| tile.0.fill_with(|| random.random_range(-limit..=limit)));
     }
-    network.attacks.tiles_mut().iter_mut().for_each(|tile| tile.0.fill_with(|| random.random()));
+    for rows in [&mut network.attacks, &mut network.pawns] {
+        rows.tiles_mut().iter_mut().for_each(|tile| tile.0.fill_with(|| random.random()));
+    }
     network.output_biases.fill_with(|| random.random_range(-9999..9999));
     network
 }
@@ -143,6 +154,13 @@ fn weights_that_could_overflow_are_refused() {
         NetworkError::Overflow("output weights")
     );
     assert_eq!(
+        changed(|network| {
+            network.architecture.has_gate = true;
+            network.gate.row_mut(1)[0].0[7] = -129;
+        }),
+        NetworkError::Overflow("gate")
+    );
+    assert_eq!(
         changed(|network| network.pieces.row_mut(9)[0].0[7] = -700),
         NetworkError::Overflow("first layer")
     );
@@ -200,7 +218,13 @@ fn a_network_of_format_version_2_still_loads() {
             (910638, b"\x04\x9D\x22\xC1"),
         ],
     );
-    let shape = Architecture { width: 128, king_buckets: 2, has_attacks: true, outputs: 2 };
+    let shape = Architecture {
+        width: 128,
+        king_buckets: 2,
+        has_attacks: true,
+        outputs: 2,
+        ..Architecture::PLAIN
+    };
     let score = |fen| network.evaluate_without(&position(fen), None).0;
     assert_eq!(network.architecture, shape);
     assert_eq!(["4k3/8/8/8/8/8/8/R3K3 w", "r3k3/8/8/8/8/8/8/R3K3 w"].map(score), [300, 349]);
@@ -225,4 +249,33 @@ fn a_network_of_format_version_3_still_loads() {
     );
     assert_eq!(network.evaluate_without(&position("4k3/8/8/8/8/8/8/R3K3 w"), None), Score(300));
     assert_eq!(network.experience, 1000);
+}
+
+/// Its first neuron is always on. The second closes the gate by a sixteenth, or by a quarter if the
+/// mover has an isolated passed pawn on a2.
+#[test]
+fn a_network_of_format_version_3_with_pawn_states_and_a_gate_still_loads() {
+    let network = sparse_file(
+        853302,
+        &[
+            (0, b"CPNN\x03\x00\x00\x03\x80\x00\x01\x00\x06\x00"),
+            (14, WIN_MODEL),
+            (196654, b"\xFF\x00\x80"),
+            (196910, b"\x40"),
+            (558899, b"\x7F"),
+            (852788, b"\xE0\xFF"),
+            (853298, b"\xAC\x7E\x21\x1B"),
+        ],
+    );
+    let score = |fen| network.evaluate_without(&position(fen), None).0;
+    assert_eq!(["4k3/8/8/8/8/8/P7/4K3 w", "4k3/p7/8/8/8/8/P7/4K3 w"].map(score), [112, 175]);
+}
+
+#[test]
+fn the_gate_scales_a_score_by_a_quarter_at_least_and_nine_quarters_at_most() {
+    let network = Network::zeroed(Architecture::PLAIN, crate::eval::classical::WIN_MODEL);
+    let output = -255 * 255 * i32::from(OUTPUT_ONE);
+    let scores =
+        [i32::MIN, 0, i32::MAX].map(|gate| network.score(0, WeightedSums { output, gate }).0);
+    assert_eq!(scores, [-50, -200, -450]);
 }

@@ -77,28 +77,32 @@ impl TrainingConfig {
     /// trusted only in part, and its rate is raised to match, which leaves the rare inputs their pace.
     pub fn suited_to(experience: u64, positions: usize) -> TrainingConfig {
         let positions = positions.max(1) as f32;
-        let memory = if experience < YOUTH { YOUTHFUL_MEMORY } else { MEMORY };
-        let trust = (positions / (positions + memory * experience as f32)).max(LEAST_TRUST);
         let pace = (PACE_TIMES_EXPERIENCE / experience as f32).max(LOWEST_PACE);
-        let rate = |pace: f32| (pace / trust).min(HIGHEST_RATE);
-        let warm = TrainingConfig { batch: 2048, trust, ..TrainingConfig::FROM_NOTHING };
+        let warm = |memory: f32, pace: f32| {
+            let trust = (positions / (positions + memory * experience as f32)).max(LEAST_TRUST);
+            let rate = (pace / trust).min(HIGHEST_RATE);
+            TrainingConfig { batch: 2048, rate, trust, ..TrainingConfig::FROM_NOTHING }
+        };
         match experience {
             0 => TrainingConfig::FROM_NOTHING,
-            1..YOUTH => TrainingConfig { epochs: 2, rate: rate(pace), ..warm },
+            1..YOUTH => TrainingConfig { epochs: 2, ..warm(YOUTHFUL_MEMORY, pace) },
             // What is left to learn lies in rare combinations of inputs, which it takes several passes
             // to reach. The low trust restrains them, where decay would wear away what earlier games taught.
             _ => TrainingConfig {
                 epochs: 3,
-                rate: rate(3.0 * pace),
                 epsilon: 1e-5,
                 result_weight: 0.0,
                 lookahead: 0.94,
                 decay: 0.0,
                 smoothing: 0.0,
                 detail_decay: 0.0,
-                ..warm
+                ..warm(MEMORY, 3.0 * pace)
             },
         }
+    }
+
+    pub(super) fn regularises(&self) -> bool {
+        self.decay > 0.0 || self.smoothing > 0.0 || self.detail_decay > 0.0
     }
 }
 

@@ -12,7 +12,7 @@ use super::example::Example;
 use super::layout::Layout;
 use super::model::{LANES, Model, Strip};
 use super::targets::SCORE_PER_LOG_ODDS;
-use crate::eval::nnue::{Architecture, AttackList, SCORE_SCALE, Viewpoint};
+use crate::eval::nnue::{Architecture, AttackList, SCORE_SCALE, Viewpoint, pawn_inputs};
 use crate::tools::training::sigmoid;
 use crate::util::memory::HugeSlice;
 
@@ -34,10 +34,40 @@ struct Prediction {
     /// Its rows in `Worker::rows`: those of the side to move, and then the other side's.
     bounds: [usize; 3],
     output: usize,
+    sums: Sums,
+    /// Of the loss, with respect to each of the sums.
+    derivatives: Sums,
+}
+
+/// One number for the output's weighted sum, and one for the gate's.
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    output: f32,
+    gate: f32,
+}
+
+impl Sums {
+    /// The square root of the factor that the gate gives the output, as in `Network::score`.
+    #[inline(always)]
+    fn root(self) -> f32 {
+        1.0 + self.gate.clamp(-0.5, 0.5)
+    }
+
     /// The model's output, before the sigmoid.
-    sum: f32,
-    /// Of the loss, with respect to `sum`.
-    derivative: f32,
+    #[inline(always)]
+    fn gated(self) -> f32 {
+        self.output * self.root().powi(2)
+    }
+
+    /// The derivatives with respect to these sums, given that with respect to the gated output.
+    #[inline(always)]
+    fn derivatives(self, derivative: f32) -> Sums {
+        let is_clipped = self.root() != 1.0 + self.gate;
+        Sums {
+            output: derivative * self.root().powi(2),
+            gate: if is_clipped { 0.0 } else { derivative * self.output * 2.0 * self.root() },
+        }
+    }
 }
 
 /// One thread's gradient, and its room to work in.
@@ -74,7 +104,7 @@ impl Worker {
     /// The model's output for one position.
     pub fn output(&mut self, model: &Model, example: &Example) -> f32 {
         self.loss(model, std::slice::from_ref(example), Pass::Forward);
-        self.predictions[0].sum
+        self.predictions[0].sums.gated()
     }
 
     /// Lists the rows that an example sets for each side.
@@ -86,6 +116,8 @@ impl Worker {
         if layout.0.has_attacks {
             self.attacks.fill(simd, &board);
         }
+        let pawns =
+            if layout.0.has_pawn_states { pawn_inputs(simd, &board) } else { ArrayVec::new() };
         let mut bounds = [self.rows.len(); 3];
         for (side, color) in [us, !us].into_iter().enumerate() {
             let viewpoint = Viewpoint::new(color, board.king(color), layout.0.king_buckets);
@@ -93,9 +125,12 @@ impl Worker {
             self.rows.extend(plain.iter().map(|&plain| viewpoint.piece_input(plain) as u16));
             let attacks = self.attacks.inputs().iter().map(|&plain| viewpoint.attack_input(plain));
             self.rows.extend(attacks.map(|input| layout.attack(input) as u16));
+            self.rows
+                .extend(pawns.iter().map(|&plain| layout.pawn(viewpoint.pawn_input(plain)) as u16));
             bounds[side + 1] = self.rows.len();
         }
-        Prediction { bounds, output: layout.0.output_for(plain.len()), sum: 0.0, derivative: 0.0 }
+        let output = layout.0.output_for(plain.len());
+        Prediction { bounds, output, sums: Sums::default(), derivatives: Sums::default() }
     }
 
     #[inline(always)]
@@ -103,17 +138,19 @@ impl Worker {
         let layout = model.layout();
         for (slab, activations) in model.slabs().zip(self.activations.chunks_exact_mut(GROUP)) {
             for (prediction, activations) in self.predictions.iter_mut().zip(activations) {
-                let mut total = f32x16::splat(simd, 0.0);
+                let [mut total, mut gate] = [f32x16::splat(simd, 0.0); 2];
                 for (side, activation) in activations.iter_mut().enumerate() {
                     let sums = sum_rows(simd, slab, prediction.rows(&self.rows, side));
-                    let weights = &slab[layout.output(prediction.output, side)];
                     for (part, sum) in sums.into_iter().enumerate() {
-                        let clipped = sum.max(0.0).min(1.0);
-                        total += clipped * clipped * load(simd, weights, part);
-                        store(clipped, activation, part);
+                        store(sum.max(0.0).min(1.0), activation, part);
+                    }
+                    total += weigh(simd, activation, &slab[layout.output(prediction.output, side)]);
+                    if let Some(row) = layout.gate().nth(side) {
+                        gate += weigh(simd, activation, &slab[row]);
                     }
                 }
-                prediction.sum += total.reduce_sum();
+                prediction.sums.output += total.reduce_sum();
+                prediction.sums.gate += gate.reduce_sum();
             }
         }
     }
@@ -125,21 +162,34 @@ impl Worker {
         for ((weights, gradient), activations) in slabs.zip(self.activations.chunks_exact(GROUP)) {
             for (prediction, activations) in self.predictions.iter().zip(activations) {
                 for (side, activation) in activations.iter().enumerate() {
-                    let output = layout.output(prediction.output, side);
-                    let hidden = backward_output(
+                    let Sums { output, gate } = prediction.derivatives;
+                    let (row, mut hidden) =
+                        (layout.output(prediction.output, side), [f32x16::splat(simd, 0.0); _]);
+                    unweigh(
                         simd,
                         activation,
-                        &weights[output],
-                        prediction.derivative,
-                        &mut gradient[output],
+                        &weights[row],
+                        output,
+                        &mut gradient[row],
+                        &mut hidden,
                     );
+                    if let Some(row) = layout.gate().nth(side) {
+                        unweigh(
+                            simd,
+                            activation,
+                            &weights[row],
+                            gate,
+                            &mut gradient[row],
+                            &mut hidden,
+                        );
+                    }
                     add_to_rows(simd, gradient, prediction.rows(&self.rows, side), hidden);
                 }
             }
         }
         for prediction in &self.predictions {
             self.gradient.strips[layout.output_biases()].0[prediction.output] +=
-                prediction.derivative;
+                prediction.derivatives.output;
         }
         self.rows.iter().for_each(|&row| self.touched[usize::from(row)] = true);
         self.touched[layout.bias()..].fill(true);
@@ -165,16 +215,17 @@ fn group_loss<S: Simd>(
     worker.rows.clear();
     worker.predictions.clear();
     for example in group {
-        let prediction = worker.list_rows(simd, layout, example);
-        let sum = model.strips[layout.output_biases()].0[prediction.output];
-        worker.predictions.push(Prediction { sum, ..prediction });
+        let mut prediction = worker.list_rows(simd, layout, example);
+        prediction.sums.output = model.strips[layout.output_biases()].0[prediction.output];
+        worker.predictions.push(prediction);
     }
     worker.forward(simd, model);
     for (prediction, example) in worker.predictions.iter_mut().zip(group) {
-        let predicted = sigmoid(STEEPNESS * prediction.sum);
+        let predicted = sigmoid(STEEPNESS * prediction.sums.gated());
         let (error, weight) = (predicted - example.target, f32::from(example.weight));
         total += f64::from(weight * error * error);
-        prediction.derivative = 2.0 * STEEPNESS * weight * error * predicted * (1.0 - predicted);
+        let derivative = 2.0 * STEEPNESS * weight * error * predicted * (1.0 - predicted);
+        prediction.derivatives = prediction.sums.derivatives(derivative);
     }
     if pass == Pass::ForwardAndBackward {
         worker.backward(simd, model);
@@ -216,22 +267,31 @@ fn add_to_rows<S: Simd>(simd: S, slab: &mut [Strip], rows: &[u16], vectors: Vect
     }
 }
 
-/// Adds to the gradient of one side's output weights, and returns that of its sums.
+/// One side's squared activations times some weights, in parts that are still to be added up.
 #[inline(always)]
-fn backward_output<S: Simd>(
+fn weigh<S: Simd>(simd: S, activation: &Strip, weights: &Strip) -> f32x16<S> {
+    let mut total = f32x16::splat(simd, 0.0);
+    for part in 0..LANES / 16 {
+        let value = load(simd, activation, part);
+        total += value * value * load(simd, weights, part);
+    }
+    total
+}
+
+/// The way back through `weigh`. It adds to the `gradient` of the weights, and to that of the `hidden` sums.
+#[inline(always)]
+fn unweigh<S: Simd>(
     simd: S,
     activation: &Strip,
     weights: &Strip,
     derivative: f32,
     gradient: &mut Strip,
-) -> Vectors<S> {
-    let mut hidden = [f32x16::splat(simd, 0.0); _];
+    hidden: &mut Vectors<S>,
+) {
     for (part, hidden) in hidden.iter_mut().enumerate() {
         let value = load(simd, activation, part);
         store(load(simd, gradient, part) + value * value * derivative, gradient, part);
-        *hidden = value
-            .simd_lt(1.0)
-            .select(value * load(simd, weights, part) * (2.0 * derivative), *hidden);
+        let change = value * load(simd, weights, part) * (2.0 * derivative);
+        *hidden = value.simd_lt(1.0).select(*hidden + change, *hidden);
     }
-    hidden
 }

@@ -6,7 +6,9 @@ use bytemuck::{Pod, Zeroable};
 use rand::RngExt;
 
 use super::layout::{Family, Layout, WEIGHT_LIMIT};
-use crate::eval::nnue::{ACTIVATION_ONE, Architecture, Network, OUTPUT_ONE, PIECE_INPUTS, Rows};
+use crate::eval::nnue::{
+    ACTIVATION_ONE, Architecture, GATE_ONE, Network, OUTPUT_ONE, PIECE_INPUTS, Rows,
+};
 use crate::score::WinModel;
 use crate::util::memory::HugeSlice;
 use crate::util::random::{Random, random_for};
@@ -95,6 +97,12 @@ impl Model {
         for input in 0..old.attack_inputs().min(architecture.attack_inputs()) {
             model.set_row(layout.attack(input), floats(&network.attacks, input, ACTIVATION_ONE));
         }
+        for input in 0..old.pawn_inputs().min(architecture.pawn_inputs()) {
+            model.set_row(layout.pawn(input), floats(&network.pawns, input, ACTIVATION_ONE));
+        }
+        for (side, row) in layout.gate().enumerate() {
+            model.set_row(row, floats(&network.gate, side, GATE_ONE));
+        }
         model.found_families();
         model.set_row(layout.bias(), floats(&network.bias, 0, ACTIVATION_ONE));
         let old_output = |output: usize| output * old.outputs / architecture.outputs;
@@ -147,13 +155,17 @@ impl Model {
         };
         (0..self.architecture.piece_inputs())
             .for_each(|input| fill(&mut network.pieces, input, input, ACTIVATION_ONE));
-        for input in 0..self.architecture.attack_inputs() {
-            let weights = integers(layout.attack(input), ACTIVATION_ONE);
-            network
-                .attacks
-                .values_mut(input)
-                .zip(weights)
+        let fill_bytes = |rows: &mut Rows<i8>, row: usize, from: usize| {
+            rows.values_mut(row)
+                .zip(integers(from, ACTIVATION_ONE))
                 .for_each(|(place, weight)| *place = weight as i8);
+        };
+        (0..self.architecture.attack_inputs())
+            .for_each(|input| fill_bytes(&mut network.attacks, input, layout.attack(input)));
+        (0..self.architecture.pawn_inputs())
+            .for_each(|input| fill_bytes(&mut network.pawns, input, layout.pawn(input)));
+        for (side, row) in layout.gate().enumerate() {
+            fill(&mut network.gate, side, row, GATE_ONE);
         }
         fill(&mut network.bias, 0, layout.bias(), ACTIVATION_ONE);
         for row in 0..2 * self.architecture.outputs {

@@ -5,7 +5,7 @@ use fearless_simd_macros::simd;
 use rayon::prelude::*;
 
 use super::gradient::Worker;
-use super::layout::{Family, Layout, WEIGHT_LIMIT};
+use super::layout::{Family, Layout};
 use super::model::{LANES, Strip};
 use super::{Trainer, TrainingConfig, Workers, smoothing};
 use crate::tools::training::adam::Adam;
@@ -78,9 +78,9 @@ impl Trainer {
 fn update<S: Simd>(_: S, step: &OptimizerStep, slab: &mut Slab) {
     let adam = Adam::at_step(step.number, step.rate, step.config.epsilon);
     let detail_adam = Adam::at_step(step.number, DETAIL_RATE * step.rate, step.config.epsilon);
-    for row in step.layout.single_rows() {
+    for (row, limit) in step.layout.single_rows() {
         if let Some(gradient) = take_gradient(step, slab, row) {
-            slab.descend(row, &gradient, adam, WEIGHT_LIMIT);
+            slab.descend(row, &gradient, adam, limit);
         }
     }
     for Family { shared, members, limit } in step.layout.families() {
@@ -98,7 +98,7 @@ fn update<S: Simd>(_: S, step: &OptimizerStep, slab: &mut Slab) {
             }
         }
     }
-    if step.number.is_multiple_of(REGULARISING_PERIOD) {
+    if step.config.regularises() && step.number.is_multiple_of(REGULARISING_PERIOD) {
         regularise(step, slab.weights);
     }
 }

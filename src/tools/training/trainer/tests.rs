@@ -13,8 +13,14 @@ use crate::score::Score;
 use crate::tools::training::datafile::DataWriter;
 use crate::tools::training::record::GameRecord;
 
-const SHAPE: Architecture =
-    Architecture { width: 128, king_buckets: 2, has_attacks: true, outputs: 2 };
+const SHAPE: Architecture = Architecture {
+    width: 128,
+    king_buckets: 2,
+    has_attacks: true,
+    has_pawn_states: true,
+    has_gate: true,
+    outputs: 2,
+};
 
 fn config() -> TrainingConfig {
     TrainingConfig {
@@ -114,8 +120,8 @@ fn a_network_grows_into_a_larger_shape_with_the_same_scores() {
         let shape = Architecture {
             width: network.architecture.width + 128,
             king_buckets: 8,
-            has_attacks: true,
             outputs: 8,
+            ..SHAPE
         };
         let grown = Model::from_network(&network, shape, 1).unwrap().to_network(WIN_MODEL);
         for (position, _) in random_plies(2).step_by(3) {
@@ -137,6 +143,9 @@ fn gradients_match_finite_differences() {
         .flat_map(|slab| &mut slab[..bias])
         .flat_map(|strip| &mut strip.0)
         .for_each(|weight| *weight *= 6.0);
+    for row in model.layout().gate() {
+        model.set_row(row, [0.03, -0.02, -0.01].into_iter().cycle());
+    }
     let examples: Vec<_> =
         Example::of_game(&games(1).next().unwrap(), &config()).take(60).collect();
     worker.loss(&model, &examples, Pass::ForwardAndBackward);
@@ -149,9 +158,16 @@ fn gradients_match_finite_differences() {
         .filter(|(_, derivative)| derivative.abs() > 0.005)
         .collect();
     assert!(steep.len() > 500);
+    let layout = model.layout();
+    let of_gate =
+        steep.iter().filter(|(index, _)| layout.gate().contains(&(index / 64 % layout.rows())));
+    assert!(of_gate.clone().count() > 4);
     // The last of them are output weights.
-    for &(index, derivative) in
-        steep.iter().step_by(steep.len() / 60).chain(steep.iter().rev().take(4))
+    for &(index, derivative) in steep
+        .iter()
+        .step_by(steep.len() / 60)
+        .chain(steep.iter().rev().take(4))
+        .chain(of_gate.take(4))
     {
         let weight = model.values()[index];
         let [below, above, here] = [-0.002, 0.002, 0.0].map(|nudge| {
@@ -300,7 +316,8 @@ fn a_checkpoint_of_format_version_2_still_loads() {
     let body = numbers.into_iter().flat_map(f32::to_le_bytes);
     let bytes: Vec<u8> = header.bytes().chain(body).chain(0x014f6f55_u32.to_le_bytes()).collect();
     let Trainer { model, config: read, steps, .. } = Trainer::from_bytes(&bytes).unwrap();
-    assert_eq!((model.architecture, read, steps), (SHAPE, config(), 7));
+    let shape = Architecture { has_pawn_states: false, has_gate: false, ..SHAPE };
+    assert_eq!((model.architecture, read, steps), (shape, config(), 7));
     assert_eq!(model.row(model.layout().bias()).position(|bias| bias == 1.0), Some(64));
 }
 
