@@ -8,8 +8,9 @@ use super::node::{Node, Searcher};
 use super::parameters::Parameters;
 use super::static_eval::{NodeEval, Threats};
 use super::transposition::Entry;
-use crate::chess::{Bitboard, Move, PieceKind, Position};
+use crate::chess::{Bitboard, Color, Move, Piece, PieceKind, Position};
 use crate::score::{Bound, Score};
+use crate::util::cpu;
 
 /// A running score after a bonus. The nearer it gets to its limit, the less a bonus adds, so that
 /// old lessons fade (history gravity).
@@ -110,6 +111,20 @@ pub struct History {
 }
 
 impl History {
+    /// Asks at once for all that this side's quiet moves will be ranked by, so that the waits overlap.
+    #[inline(always)]
+    pub fn prefetch_quiet(&self, color: Color, context: Context) {
+        let [answer, follow_up, plan] =
+            context.moves.map(|earlier| &self.continuation[earlier.index()]);
+        for scores in [&self.by_pawns[context.pawn_slot()], answer, follow_up, plan] {
+            for kind in PieceKind::ALL {
+                let first = Piece::new(color, kind).index() * 64;
+                cpu::prefetch(&scores[first]);
+                cpu::prefetch(&scores[first + 32]);
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn quiet(&self, slots: MoveSlots, context: Context, parameters: &Parameters) -> i32 {
         let here = slots.piece_to.index();

@@ -202,6 +202,7 @@ fn rank_noisy<S: Simd>(_: S, orderer: &Orderer, queue: &mut MoveQueue) {
 #[simd]
 fn rank_quiet<S: Simd>(_: S, orderer: &Orderer, queue: &mut MoveQueue) {
     let &Orderer { position, history, parameters, threats, context, .. } = orderer;
+    history.prefetch_quiet(position.side_to_move(), context);
     let checks = checking_squares(position);
     position.quiet_moves(
         #[inline(always)]
