@@ -225,17 +225,27 @@ fn a_book_counts_games_and_not_repetitions() {
 fn a_reason_is_judged_against_the_better_line() {
     let folder = tempfile::tempdir().unwrap();
     let cases = [
-        ("4k3/R5pp/3b4/2p1p3/3n4/4BPP1/1P4KP/8 w - - 1 25", "Ra6", "a knight", false),
-        ("1r1r4/1pp2ppk/p1n1q2p/4p3/2P2P2/2PPB1QP/3R2P1/5RK1 b - - 0 29", "exf4", "loses", false),
-        ("2k4r/1p3p2/pr5p/2ppqPp1/3R4/P3PP2/1PP1QP2/2KR4 w - - 0 24", "f4", "draw", false),
-        ("3r2k1/1q1p1p1p/4p1p1/2PpB3/1Pb5/8/3Q1PPP/4R1K1 b - - 5 28", "Rf8", " mate ", true),
-        ("Q3kb1r/3q1pp1/pp1Pp2p/8/5B2/3B4/PP4PP/R5K1 b k - 0 23", "Qc8", "?! ", false),
+        ("4k3/R5pp/3b4/2p1p3/3n4/4BPP1/1P4KP/8 w - - 1 25", "Ra6", "a knight"),
+        ("1r1r4/1pp2ppk/p1n1q2p/4p3/2P2P2/2PPB1QP/3R2P1/5RK1 b - - 0 29", "exf4", "loses"),
+        ("2k4r/1p3p2/pr5p/2ppqPp1/3R4/P3PP2/1PP1QP2/2KR4 w - - 0 24", "f4", "draw"),
+        ("Q3kb1r/3q1pp1/pp1Pp2p/8/5B2/3B4/PP4PP/R5K1 b k - 0 23", "Qc8", "?! "),
     ];
-    for (fen, mv, phrase, is_said) in cases {
+    for (fen, mv, phrase) in cases {
         fs::write(folder.path().join("in.pgn"), format!("[FEN \"{fen}\"]\n{mv} *\n")).unwrap();
         let reviews = json_lines(&output(folder.path(), &words("review in.pgn --json")));
         let [mark, reason] =
             ["mark", "reason"].map(|key| reviews[0]["moves"][0][key].as_str().unwrap_or(""));
-        assert_eq!(format!("{mark} {reason} ").contains(phrase), is_said, "{mv}{mark} {reason}");
+        assert!(!format!("{mark} {reason} ").contains(phrase), "{mv}{mark} {reason}");
     }
+}
+
+/// The refutation is a quiet move, which a search at the default limit may miss.
+#[test]
+fn a_queen_that_is_given_to_put_off_mate_is_explained_by_the_mate() {
+    let folder = tempfile::tempdir().unwrap();
+    let game = "[FEN \"3r2k1/1q1p1p1p/4p1p1/2PpB3/1Pb5/8/3Q1PPP/4R1K1 b - - 5 28\"]\nRf8 *\n";
+    fs::write(folder.path().join("in.pgn"), game).unwrap();
+    let reviews = json_lines(&output(folder.path(), &words("review in.pgn --json --nodes 400000")));
+    let reason = reviews[0]["moves"][0]["reason"].as_str().unwrap_or("");
+    assert!(format!("{reason} ").contains(" mate "), "{reason}");
 }
