@@ -8,6 +8,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u16x8, u64x8};
 
 use super::attack_maps::{AttackMap, attack_maps};
+use super::kernels::which_contain;
 use crate::chess::PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
 use crate::chess::{Bitboard, Board, Color, MAX_PIECES_PER_SIDE, Square, attacks};
 
@@ -139,8 +140,7 @@ impl Writer<'_> {
             let kind = bit(kind_bits[0]) | bit(kind_bits[1]) << 1 | bit(kind_bits[2]) << 2;
             let first =
                 input(LOOSE + DEFENDED * bit(defended), kind, black.contains(square), square);
-            let here = Bitboard::of(square).0;
-            let combination = (threats & here).simd_eq(here).to_bitmask() as usize % (1 << THREATS);
+            let combination = which_contain(threats, square) % (1 << THREATS);
             let inputs = u16x8::load_array_ref(simd, &THREAT_OFFSETS[combination]) + first as u16;
             inputs.store_slice(&mut self.inputs[self.length % CAPACITY..][..LANES]);
             self.length += combination.count_ones() as usize;

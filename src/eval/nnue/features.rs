@@ -45,7 +45,9 @@ impl Viewpoint {
 
     #[inline(always)]
     pub fn index(self) -> usize {
-        usize::from(self.king_bucket << 2 | self.piece_mask >> 6 << 1 | self.piece_mask & 1)
+        usize::from(
+            self.king_bucket << 2 | self.piece_mask >> 6 << 1 | u8::from(self.is_mirrored()),
+        )
     }
 
     #[inline(always)]
@@ -61,12 +63,12 @@ impl Viewpoint {
 
     #[inline(always)]
     pub fn piece_input(self, plain: u16) -> usize {
-        usize::from(self.king_bucket) * PIECE_INPUTS
-            + usize::from(plain ^ u16::from(self.piece_mask))
+        usize::from(self.king_bucket) * PIECE_INPUTS + self.square_input(plain)
     }
 
+    /// An input that has an owner and an exact square but no king bucket, such as a pawn's state.
     #[inline(always)]
-    pub fn pawn_input(self, plain: u16) -> usize {
+    pub fn square_input(self, plain: u16) -> usize {
         usize::from(plain ^ u16::from(self.piece_mask))
     }
 

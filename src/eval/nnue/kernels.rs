@@ -2,9 +2,11 @@
 //! are always inlined into a caller that has been compiled for one.
 
 use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
 
 use super::rows::Tile;
 use super::{ACTIVATION_ONE, TILE};
+use crate::chess::{Bitboard, Square};
 
 /// The narrowest vectors hold eight neurons.
 const MAX_VECTORS: usize = TILE / 8;
@@ -102,4 +104,11 @@ pub fn combine<S: Simd, const ADDED: usize, const REMOVED: usize>(
         }
         sums.store(target);
     }
+}
+
+/// One bit for each of eight bitboards, which is set if it contains `square`.
+#[inline(always)]
+pub fn which_contain<S: Simd>(bitboards: u64x8<S>, square: Square) -> usize {
+    let here = Bitboard::of(square).0;
+    (bitboards & here).simd_eq(here).to_bitmask() as usize
 }

@@ -40,6 +40,8 @@ pub const ACTIVATION_ONE: i16 = 255;
 pub const OUTPUT_ONE: i16 = 64;
 /// What stands for 1 in a weight of the gate.
 pub const GATE_ONE: i16 = 128;
+/// How far from zero the gate may go.
+pub const GATE_REACH: f32 = 0.5;
 /// The score that an output of 1 stands for.
 pub const SCORE_SCALE: i32 = 200;
 
@@ -93,14 +95,15 @@ impl Network {
     }
 
     /// A sum can only add one thing to another. But the same lead is worth much in a sharp position and
-    /// little in a drawish one, so the output is multiplied by (1 + the gate)², with the gate within ±½.
+    /// little in a drawish one, so the output is multiplied by (1 + the gate)².
     #[inline(always)]
     fn score(&self, output: usize, sums: WeightedSums) -> Score {
         let [one, gate_one] = [OUTPUT_ONE, GATE_ONE].map(|one| i64::from(one * ACTIVATION_ONE));
         let [total, gate] =
             [sums.output, sums.gate].map(|sum| i64::from(sum / i32::from(ACTIVATION_ONE)));
         let total = total + i64::from(self.output_biases[output]);
-        let root = gate_one + gate.clamp(-gate_one / 2, gate_one / 2);
+        let reach = (gate_one as f32 * GATE_REACH) as i64;
+        let root = gate_one + gate.clamp(-reach, reach);
         let gated = total * root.pow(2) / gate_one.pow(2);
         Score::estimate((gated * i64::from(SCORE_SCALE) / one) as i32)
     }
@@ -134,7 +137,7 @@ impl Network {
         };
         if self.architecture.has_pawn_states {
             for plain in dispatch!(Level::baseline(), simd => pawn_inputs(simd, board)) {
-                add(&self.pawns, viewpoint.pawn_input(plain));
+                add(&self.pawns, viewpoint.square_input(plain));
             }
         }
         if self.architecture.has_attacks {

@@ -9,7 +9,7 @@ use super::rows::Tile;
 use super::{Network, Rows, TILE, Viewpoint, pawn_inputs};
 use crate::chess::{Bitboard, Board, Color, PieceKind};
 
-/// More would miss less often, but are no faster: they crowd the weights out of the cache.
+/// More would miss less often, but are no faster.
 const SLOTS: usize = 64;
 
 /// Everything that the sums depend on.
@@ -91,8 +91,8 @@ fn fill<S: Simd>(
     for tile in 0..network.architecture.width / TILE {
         let (mut for_white, mut for_black) = (Registers::zero(simd), Registers::zero(simd));
         for &input in &inputs {
-            for_white.add_bytes(network.pawns.tile(white.pawn_input(input), tile));
-            for_black.add_bytes(network.pawns.tile(black.pawn_input(input), tile));
+            for_white.add_bytes(network.pawns.tile(white.square_input(input), tile));
+            for_black.add_bytes(network.pawns.tile(black.square_input(input), tile));
         }
         for_white.store(&mut sums.row_mut(slot.row(Color::White))[tile]);
         for_black.store(&mut sums.row_mut(slot.row(Color::Black))[tile]);

@@ -5,6 +5,7 @@ use arrayvec::ArrayVec;
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
+use super::kernels::which_contain;
 use crate::chess::PieceKind::Pawn;
 use crate::chess::{Bitboard, Board, Color, MAX_PIECES_PER_SIDE, Square, attacks};
 
@@ -29,14 +30,13 @@ fn input(state: usize, color: Color, square: Square) -> u16 {
 fn state_bits(board: &Board, us: Color) -> [Bitboard; 8] {
     let (ours, theirs) = (board.pieces(us, Pawn), board.pieces(!us, Pawn));
     let (blocked, opposed) = (theirs.forward(!us), theirs.ahead(!us));
-    let passed = !(opposed | opposed.beside());
     let defended = attacks::pawns(us, ours) & !ours.beside();
     let alone = !(ours.beside() | defended);
     let followed = alone & ours.ahead(us).beside();
     let backward = alone & !followed & ours.ahead(!us).beside();
     [
         ours.ahead(!us),
-        opposed & !blocked | passed,
+        opposed & !blocked | board.passed_pawns(us),
         !opposed,
         defended | followed,
         alone & !backward,
@@ -53,8 +53,7 @@ pub fn pawn_inputs<S: Simd>(simd: S, board: &Board) -> ArrayVec<u16, { 2 * MAX_P
     for color in Color::ALL {
         let bits = u64x8::load_array(simd, state_bits(board, color).map(|squares| squares.0));
         for square in board.pieces(color, Pawn) {
-            let here = Bitboard::of(square).0;
-            inputs.push(input((bits & here).simd_eq(here).to_bitmask() as usize, color, square));
+            inputs.push(input(which_contain(bits, square), color, square));
         }
     }
     inputs

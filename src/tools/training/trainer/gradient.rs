@@ -12,7 +12,9 @@ use super::example::Example;
 use super::layout::Layout;
 use super::model::{LANES, Model, Strip};
 use super::targets::SCORE_PER_LOG_ODDS;
-use crate::eval::nnue::{Architecture, AttackList, SCORE_SCALE, Viewpoint, pawn_inputs};
+use crate::eval::nnue::{
+    Architecture, AttackList, GATE_REACH, SCORE_SCALE, Viewpoint, pawn_inputs,
+};
 use crate::tools::training::sigmoid;
 use crate::util::memory::HugeSlice;
 
@@ -50,7 +52,7 @@ impl Sums {
     /// The square root of the factor that the gate gives the output, as in `Network::score`.
     #[inline(always)]
     fn root(self) -> f32 {
-        1.0 + self.gate.clamp(-0.5, 0.5)
+        1.0 + self.gate.clamp(-GATE_REACH, GATE_REACH)
     }
 
     /// The model's output, before the sigmoid.
@@ -125,8 +127,9 @@ impl Worker {
             self.rows.extend(plain.iter().map(|&plain| viewpoint.piece_input(plain) as u16));
             let attacks = self.attacks.inputs().iter().map(|&plain| viewpoint.attack_input(plain));
             self.rows.extend(attacks.map(|input| layout.attack(input) as u16));
-            self.rows
-                .extend(pawns.iter().map(|&plain| layout.pawn(viewpoint.pawn_input(plain)) as u16));
+            self.rows.extend(
+                pawns.iter().map(|&plain| layout.pawn(viewpoint.square_input(plain)) as u16),
+            );
             bounds[side + 1] = self.rows.len();
         }
         let output = layout.0.output_for(plain.len());
@@ -138,17 +141,18 @@ impl Worker {
         let layout = model.layout();
         for (slab, activations) in model.slabs().zip(self.activations.chunks_exact_mut(GROUP)) {
             for (prediction, activations) in self.predictions.iter_mut().zip(activations) {
-                let [mut total, mut gate] = [f32x16::splat(simd, 0.0); 2];
+                let mut totals = [f32x16::splat(simd, 0.0); 2];
                 for (side, activation) in activations.iter_mut().enumerate() {
                     let sums = sum_rows(simd, slab, prediction.rows(&self.rows, side));
                     for (part, sum) in sums.into_iter().enumerate() {
                         store(sum.max(0.0).min(1.0), activation, part);
                     }
-                    total += weigh(simd, activation, &slab[layout.output(prediction.output, side)]);
-                    if let Some(row) = layout.gate().nth(side) {
-                        gate += weigh(simd, activation, &slab[row]);
+                    for (total, row) in totals.iter_mut().zip(layout.heads(prediction.output, side))
+                    {
+                        *total += weigh(simd, activation, &slab[row]);
                     }
                 }
+                let [total, gate] = totals;
                 prediction.sums.output += total.reduce_sum();
                 prediction.sums.gate += gate.reduce_sum();
             }
@@ -163,25 +167,12 @@ impl Worker {
             for (prediction, activations) in self.predictions.iter().zip(activations) {
                 for (side, activation) in activations.iter().enumerate() {
                     let Sums { output, gate } = prediction.derivatives;
-                    let (row, mut hidden) =
-                        (layout.output(prediction.output, side), [f32x16::splat(simd, 0.0); _]);
-                    unweigh(
-                        simd,
-                        activation,
-                        &weights[row],
-                        output,
-                        &mut gradient[row],
-                        &mut hidden,
-                    );
-                    if let Some(row) = layout.gate().nth(side) {
-                        unweigh(
-                            simd,
-                            activation,
-                            &weights[row],
-                            gate,
-                            &mut gradient[row],
-                            &mut hidden,
-                        );
+                    let mut hidden = [f32x16::splat(simd, 0.0); _];
+                    for (row, derivative) in
+                        layout.heads(prediction.output, side).zip([output, gate])
+                    {
+                        let (weights, gradient) = (&weights[row], &mut gradient[row]);
+                        unweigh(simd, activation, weights, derivative, gradient, &mut hidden);
                     }
                     add_to_rows(simd, gradient, prediction.rows(&self.rows, side), hidden);
                 }

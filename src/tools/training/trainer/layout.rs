@@ -76,6 +76,12 @@ impl Layout {
         self.gate().end + 2 * output + side
     }
 
+    /// The rows that weigh one side's activations: the output's, and then the gate's if there is one.
+    #[inline(always)]
+    pub fn heads(self, output: usize, side: usize) -> impl Iterator<Item = usize> {
+        std::iter::once(self.output(output, side)).chain(self.gate().nth(side))
+    }
+
     /// The row whose first weights are the outputs' biases.
     #[inline(always)]
     pub fn output_biases(self) -> usize {
