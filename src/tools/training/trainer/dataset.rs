@@ -15,8 +15,10 @@ use super::example::Example;
 use crate::tools::files::{self, naming};
 use crate::tools::training::datafile::{self, Contents, Frame};
 use crate::tools::training::record::GameRecord;
+use crate::tools::training::self_play::is_refuted_line;
 
-/// One game in this many is held out, whole, since its positions are too alike to test each other.
+/// One game in this many is held out, whole and with the lines that were taken back in it, since its
+/// positions are too alike to test each other.
 const HOLD_OUT: u64 = 64;
 /// The positions in memory at once: 256 MB, from some 100,000 games.
 pub(super) const SHARD_POSITIONS: usize = 1 << 23;
@@ -40,7 +42,7 @@ pub struct Dataset {
     sources: Vec<Source>,
     pub(super) training: Vec<Run>,
     pub(super) held_out: Vec<Run>,
-    games: u64,
+    records: u64,
     checksums: crc32fast::Hasher,
 }
 
@@ -70,16 +72,18 @@ impl Dataset {
     ) -> io::Result<Contents> {
         let (file, is_spooled) = open_seekable(path).map_err(naming(path))?;
         let (mut training, mut held_out) = (Vec::<Run>::new(), Vec::new());
-        let (mut checksums, mut number) = (self.checksums.clone(), 0);
+        let (mut checksums, mut records, mut games) = (self.checksums.clone(), 0, 0);
         let contents = datafile::read_frames(&file, path, |game, Frame { bytes, checksum }| {
-            number += 1;
+            records += 1;
             visit(&game);
             checksums.update(&checksum.to_le_bytes());
             let positions = game.samples().filter(Example::can_hold).count();
             let run = Run { source: self.sources.len(), bytes, positions };
             // Counting within the file holds the same games out whichever files come with it.
+            let is_held_out = games % HOLD_OUT == 1 || self.records + records == 2;
+            games += u64::from(!is_refuted_line(&game));
             match training.last_mut() {
-                _ if number % HOLD_OUT == 2 || self.games + number == 2 => held_out.push(run),
+                _ if is_held_out => held_out.push(run),
                 Some(last) if last.bytes.end == run.bytes.start => {
                     (last.bytes.end, last.positions) = (run.bytes.end, last.positions + positions);
                 }
@@ -91,7 +95,7 @@ impl Dataset {
             .push(Source { path: path.to_owned(), spool: is_spooled.then(|| Mutex::new(file)) });
         self.training.append(&mut training);
         self.held_out.append(&mut held_out);
-        (self.games, self.checksums) = (self.games + number, checksums);
+        (self.records, self.checksums) = (self.records + records, checksums);
         Ok(contents)
     }
 

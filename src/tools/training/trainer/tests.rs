@@ -110,6 +110,24 @@ fn small_shards_give_every_position_once_and_a_changed_file_is_noticed() {
 }
 
 #[test]
+fn a_game_is_held_out_with_the_lines_that_were_taken_back_in_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, mut data) = (folder.path().join("games"), Dataset::default());
+    let writer = DataWriter::append_to(&path).unwrap();
+    let with_lines = |game: GameRecord| {
+        let line = GameRecord { plies: game.plies[..4].to_vec(), ..game.clone() };
+        [line.clone(), line, game]
+    };
+    let records: Vec<_> = games(3).flat_map(with_lines).collect();
+    records.iter().for_each(|record| writer.write(record).unwrap());
+    data.add_file(&path, |_| {}).unwrap();
+    let held_out: Vec<_> = data.held_out.iter().map(|run| run.positions).collect();
+    // A second record is always held out, so that even two of them can be trained on.
+    let expected = [1, 3, 4, 5].map(|record| Example::of_game(&records[record], &config()).count());
+    assert_eq!(held_out, expected);
+}
+
+#[test]
 fn a_network_grows_into_a_larger_shape_with_the_same_scores() {
     let folder = tempfile::tempdir().unwrap();
     let (data, mut trainer) = (dataset(folder.path(), 8), fresh_trainer());
