@@ -82,6 +82,13 @@ impl AttackList {
         &self.inputs[..self.length % CAPACITY]
     }
 
+    /// In how many ways this side's king can be checked from a safe square.
+    pub fn safe_checks_against(&self, color: Color) -> usize {
+        let of_king = 2 * King.index() + color.index();
+        let is_check = |input: usize| input < DEFENDED * SET && input % SET / ZONES == of_king;
+        self.inputs().iter().filter(|&&input| is_check(input.into())).count()
+    }
+
     #[inline(always)]
     pub fn fill<S: Simd>(&mut self, simd: S, board: &Board) {
         let [white, black] = &attack_maps(simd, board);

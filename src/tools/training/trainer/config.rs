@@ -29,6 +29,9 @@ pub struct TrainingConfig {
     /// How much the scores of the following moves count in the target.
     #[serde(default)]
     pub lookahead: f32,
+    /// Whether the targets make up for what cheap games undervalue.
+    #[serde(default)]
+    pub is_shaped: bool,
     /// Like `decay`, but towards the neighbouring squares' weights and not towards zero.
     #[serde(default)]
     pub smoothing: f32,
@@ -64,6 +67,7 @@ impl TrainingConfig {
         decay: 0.03,
         result_weight: 0.1,
         lookahead: 0.5,
+        is_shaped: false,
         smoothing: 0.04,
         detail_decay: 2.0,
         trust: 1.0,
@@ -93,6 +97,7 @@ impl TrainingConfig {
                 epsilon: 1e-5,
                 result_weight: 0.0,
                 lookahead: 0.94,
+                is_shaped: true,
                 decay: 0.0,
                 smoothing: 0.0,
                 detail_decay: 0.0,

@@ -28,10 +28,10 @@ impl Example {
     }
 
     pub fn of_game(game: &GameRecord, config: &TrainingConfig) -> impl Iterator<Item = Example> {
-        let samples = game.samples().zip(targets::foreseen(game, config.lookahead));
-        samples.filter(|(sample, _)| Example::can_hold(sample)).map(|(sample, foreseen)| {
-            let target = targets::with_result(foreseen, &sample, config);
-            Example { weight: targets::weight(game), ..Example::new(&sample.position, target) }
+        let samples = game.samples().zip(targets::of_game(game, config));
+        samples.filter(|(sample, _)| Example::can_hold(sample)).map(|(sample, target)| Example {
+            weight: targets::weight(game),
+            ..Example::new(&sample.position, target)
         })
     }
 

@@ -9,6 +9,7 @@ mod gauge;
 mod gradient;
 mod layout;
 mod model;
+mod shaping;
 mod smoothing;
 mod step;
 mod targets;

@@ -2,8 +2,10 @@
 //! much that counts.
 
 use super::TrainingConfig;
+use super::shaping::Shaping;
+use crate::eval::nnue::AttackList;
 use crate::score::Score;
-use crate::tools::training::record::{GameRecord, Sample};
+use crate::tools::training::record::GameRecord;
 use crate::tools::training::self_play::is_refuted_line;
 use crate::tools::training::sigmoid;
 
@@ -20,28 +22,52 @@ pub(super) fn weight(record: &GameRecord) -> u8 {
 }
 
 pub fn expected_result(score: Score) -> f32 {
-    sigmoid(score.0 as f32 / SCORE_PER_LOG_ODDS)
+    result_of(score.0 as f32)
+}
+
+fn result_of(score: f32) -> f32 {
+    sigmoid(score / SCORE_PER_LOG_ODDS)
+}
+
+fn score_of(result: f32) -> f32 {
+    SCORE_PER_LOG_ODDS * (result / (1.0 - result)).ln()
 }
 
 fn blend(from: f32, to: f32, share: f32) -> f32 {
     from + share * (to - from)
 }
 
-/// For each ply of the game, the result that the scores foresee.
+/// The target of each ply of the game.
+pub(super) fn of_game(game: &GameRecord, config: &TrainingConfig) -> Vec<f32> {
+    let scores = game.plies.iter().map(|(_, score)| score.0 as f32);
+    if !config.is_shaped {
+        return foreseen(game, scores, config);
+    }
+    let mut attacks = AttackList::new();
+    let shapings: Vec<Shaping> =
+        game.samples().map(|sample| Shaping::of(&sample.position, &mut attacks)).collect();
+    let plain = scores.zip(&shapings).map(|(score, shaping)| shaping.undo(score));
+    let results = foreseen(game, plain, config).into_iter().zip(&shapings);
+    results.map(|(result, shaping)| result_of(shaping.apply(score_of(result)))).collect()
+}
+
+/// For each ply of the game, the result that these scores foresee, with a share of the real one.
 ///
 /// A search of a few hundred nodes sees little, but the searches of the next moves show what came
 /// of its choice. So each score is blended with the value that follows it, as in TD(λ).
-pub(super) fn foreseen(game: &GameRecord, lookahead: f32) -> Vec<f32> {
-    let (mut values, mut reply) = (vec![0.0; game.plies.len()], None::<f32>);
-    for (value, (_, score)) in values.iter_mut().zip(&game.plies).rev() {
-        let own = expected_result(*score);
-        *value = reply.map_or(own, |reply| blend(own, 1.0 - reply, lookahead));
-        reply = Some(*value);
+fn foreseen(
+    game: &GameRecord,
+    scores: impl Iterator<Item = f32>,
+    config: &TrainingConfig,
+) -> Vec<f32> {
+    let mut values: Vec<f32> = scores.map(result_of).collect();
+    for ply in (1..values.len()).rev() {
+        values[ply - 1] = blend(values[ply - 1], 1.0 - values[ply], config.lookahead);
+    }
+    let first = game.start.side_to_move();
+    for (value, mover) in values.iter_mut().zip([first, !first].into_iter().cycle()) {
+        let result = f32::from(game.result.half_points(mover)) / 2.0;
+        *value = blend(*value, result, config.result_weight);
     }
     values
-}
-
-pub(super) fn with_result(foreseen: f32, sample: &Sample, config: &TrainingConfig) -> f32 {
-    let result = f32::from(sample.result.half_points(sample.position.side_to_move())) / 2.0;
-    blend(foreseen, result, config.result_weight)
 }

@@ -3,15 +3,16 @@
 use std::path::Path;
 
 use super::model::Strip;
+use super::shaping::Shaping;
 use super::*;
 use crate::chess::GameResult;
 use crate::chess::testing::{random_game, random_plies};
 use crate::eval::Evaluator;
 use crate::eval::classical::WIN_MODEL;
-use crate::eval::nnue::Architecture;
-use crate::score::Score;
+use crate::eval::nnue::{Architecture, AttackList};
+use crate::score::{Ply, Score};
 use crate::tools::training::datafile::DataWriter;
-use crate::tools::training::record::GameRecord;
+use crate::tools::training::record::{GameRecord, Sample};
 
 const SHAPE: Architecture = Architecture {
     width: 128,
@@ -30,6 +31,7 @@ fn config() -> TrainingConfig {
         decay: 0.01,
         result_weight: 0.1,
         lookahead: 0.0,
+        is_shaped: false,
         smoothing: 0.0,
         detail_decay: 2.0,
         trust: 1.0,
@@ -228,15 +230,31 @@ fn a_target_looks_ahead_to_later_scores_and_the_result() {
         ..game
     };
     let targets = |lookahead, result_weight| {
-        let config = TrainingConfig { lookahead, result_weight, ..config() };
-        let values = targets::foreseen(&game, lookahead).into_iter().zip(game.samples());
-        values
-            .map(|(value, sample)| targets::with_result(value, &sample, &config))
-            .collect::<Vec<_>>()
+        targets::of_game(&game, &TrainingConfig { lookahead, result_weight, ..config() })
     };
     assert_eq!(targets(0.0, 0.0), [0.5, 0.5, 1.0]);
     assert_eq!(targets(0.5, 0.0), [0.625, 0.25, 1.0]);
     assert_eq!(targets(0.5, 0.5), [0.8125, 0.125, 1.0]);
+}
+
+#[test]
+fn shaping_is_taught_once_and_leaves_a_proven_result_as_it_is() {
+    let (mut game, mut attacks) = (games(1).next().unwrap(), AttackList::new());
+    let config =
+        TrainingConfig { lookahead: 0.94, result_weight: 0.0, is_shaped: true, ..config() };
+    // These are the scores of a level game, by a network that has learned its bonuses.
+    let learned = |sample: Sample| Shaping::of(&sample.position, &mut attacks).apply(0.0);
+    let scores: Vec<_> =
+        game.samples().map(learned).map(|score| Score(score.round() as i32)).collect();
+    assert!(scores.iter().any(|score| score.0.abs() > 30));
+    game.plies.iter_mut().zip(&scores).for_each(|(ply, &score)| ply.1 = score);
+    for (target, &score) in targets::of_game(&game, &config).into_iter().zip(&scores) {
+        assert!((target - expected_result(score)).abs() < 0.002, "{target} for {score:?}");
+    }
+    game.plies.truncate(2);
+    (game.plies[0].1, game.plies[1].1) =
+        (Score::mate_at(Ply::new(3)), Score::mated_at(Ply::new(2)));
+    assert_eq!(targets::of_game(&game, &config), [1.0, 0.0]);
 }
 
 #[test]
