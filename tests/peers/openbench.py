@@ -47,10 +47,10 @@ def check_network(engine: Path, network: Path) -> str | None:
 
 
 def check_bench(engine: Path) -> str | None:
-    copies = [
-        subprocess.Popen([engine, "bench"], stdout=subprocess.PIPE, text=True) for _ in range(3)
-    ]
-    ends = [copy.communicate(timeout=60)[0].splitlines()[-1] for copy in copies]
+    """The search is shallow, since this build is over a hundred times slower than a worker's."""
+    command: list[str | Path] = [engine, "bench", "6"]
+    copies = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(3)]
+    ends = [copy.communicate()[0].splitlines()[-1] for copy in copies]
     is_well_formed = all(re.fullmatch(r"\d+ nodes \d+ nps", end) for end in ends)
     return None if is_well_formed and len({end.split()[0] for end in ends}) == 1 else str(ends)
 
