@@ -60,6 +60,12 @@ fn input(set: usize, case: usize, is_black: bool, square: Square) -> usize {
     set * SET + (2 * case + usize::from(is_black)) * ZONES + zone(square)
 }
 
+/// The input for a check to this side's king by one of the threats.
+#[inline(always)]
+fn safe_check(threat: usize, color: Color, king: Square) -> usize {
+    input(LOOSE + threat, King.index(), color == Color::Black, king)
+}
+
 /// The attack inputs of a position, as plain numbers for a `Viewpoint` to turn into its own.
 pub struct AttackList {
     inputs: [u16; CAPACITY + LANES],
@@ -83,10 +89,9 @@ impl AttackList {
     }
 
     /// In how many ways this side's king can be checked from a safe square.
-    pub fn safe_checks_against(&self, color: Color) -> usize {
-        let of_king = 2 * King.index() + color.index();
-        let is_check = |input: usize| input < DEFENDED * SET && input % SET / ZONES == of_king;
-        self.inputs().iter().filter(|&&input| is_check(input.into())).count()
+    pub fn safe_checks_against(&self, board: &Board, color: Color) -> usize {
+        let checks = (0..THREATS).map(|threat| safe_check(threat, color, board.king(color)) as u16);
+        checks.filter(|check| self.inputs().contains(check)).count()
     }
 
     #[inline(always)]
@@ -163,7 +168,7 @@ impl Writer<'_> {
         their_steps: Bitboard,
     ) {
         let (king, is_black) = (board.king(us), us == Color::Black);
-        let check_by = |threat: usize| input(LOOSE + threat, King.index(), is_black, king);
+        let check_by = |threat: usize| safe_check(threat, us, king);
         let (diagonal, straight) =
             (attacks::bishop(king, board.occupied()), attacks::rook(king, board.occupied()));
         let safe = !ours.all & !board.by_color(!us);

@@ -5,7 +5,7 @@
 //! those assets, and the later scores that it is made of first lose theirs, which the network has
 //! already learned. That way the bonus is taught once, and does not grow from round to round.
 //!
-//! Matches at 10,000 nodes chose the sizes, which are in raw score.
+//! The sizes are in raw score. `docs/training.md` says how they were chosen.
 
 use fearless_simd::{Level, dispatch};
 
@@ -47,7 +47,7 @@ impl Shaping {
         let phase = WinModel::material(position).min(full) as f32 / full as f32;
         let assets = |color: Color| {
             activity(board, color)
-                + SAFE_CHECK * list.safe_checks_against(!color) as f32
+                + SAFE_CHECK * list.safe_checks_against(board, !color) as f32
                 + QUEEN * board.pieces(color, Queen).count() as f32
                 + phase * pawns(board, color)
         };
