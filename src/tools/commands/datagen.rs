@@ -43,6 +43,9 @@ pub struct Arguments {
     /// Search a move again if its player's score soon falls, and go on from the better move
     #[arg(long)]
     takebacks: bool,
+    /// Beside each game, store short lines that begin with a random move
+    #[arg(long)]
+    detours: bool,
     /// An engine option for both sides; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = arguments::option)]
     option: Vec<(String, String)>,
@@ -63,6 +66,7 @@ impl Arguments {
                 endings: self.endings,
                 played_out: self.played_out,
                 has_takebacks: self.takebacks,
+                has_detours: self.detours,
                 ..Mix::PLAIN
             },
             used_starts: self.used_starts(),

@@ -74,7 +74,7 @@ impl Arguments {
                 match game.map(|game| records_of(&game, teacher, &model)) {
                     Ok(records) if records.is_empty() => tally.useless += 1,
                     Ok(records) => {
-                        records.iter().try_for_each(|record| output.write(record))?;
+                        output.write(&records)?;
                         tally.added += 1;
                     }
                     Err(error) => {

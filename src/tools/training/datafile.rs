@@ -46,9 +46,12 @@ impl DataWriter {
         Ok(DataWriter { file, path: path.to_owned() })
     }
 
-    /// Each game goes out in one write, so threads and processes can share a file.
-    pub fn write(&self, game: &GameRecord) -> io::Result<()> {
-        frame(game).and_then(|bytes| (&self.file).write_all(&bytes)).map_err(naming(&self.path))
+    /// The records go out in one write, so they stay together when threads or processes share a file.
+    pub fn write(&self, records: &[GameRecord]) -> io::Result<()> {
+        let frames = records.iter().map(frame).collect::<io::Result<Vec<_>>>();
+        frames
+            .and_then(|frames| (&self.file).write_all(&frames.concat()))
+            .map_err(naming(&self.path))
     }
 }
 

@@ -9,6 +9,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::datafile::DataWriter;
+use super::detours;
 use super::endings::random_ending;
 use super::openings::plausible_opening;
 use super::record::GameRecord;
@@ -37,6 +38,8 @@ pub struct Mix {
     pub played_out: f64,
     /// Whether a move that is soon regretted may be replaced.
     pub has_takebacks: bool,
+    /// Whether short lines after random moves are stored beside each game.
+    pub has_detours: bool,
     pub fairness: Fairness,
     pub adjudication: Adjudication,
 }
@@ -49,6 +52,7 @@ impl Mix {
         endings: 0.0,
         played_out: 0.0,
         has_takebacks: false,
+        has_detours: false,
         fairness: Fairness::FOR_SELF_PLAY,
         adjudication: Adjudication {
             win_score: 1000,
@@ -67,6 +71,7 @@ impl Mix {
         endings: 0.05,
         played_out: 0.06,
         has_takebacks: true,
+        has_detours: true,
         fairness: Fairness { largest_lead: 200, ..Mix::PLAIN.fairness },
         adjudication: Adjudication { win_score: 400, win_plies: 4, ..Mix::PLAIN.adjudication },
     };
@@ -109,8 +114,7 @@ impl Datagen {
                 let number = next_game.fetch_add(1, Relaxed);
                 let Some(games) = self.play(&mut engine, teacher, number) else { continue };
                 let positions = games.iter().flat_map(GameRecord::instructive_samples).count();
-                let written = games.iter().try_for_each(|game| output.write(game));
-                let flow = written.and_then(|()| on_game(positions as u64));
+                let flow = output.write(&games).and_then(|()| on_game(positions as u64));
                 is_over.fetch_or(!matches!(flow, Ok(ControlFlow::Continue(()))), Relaxed);
                 let _ = flow?;
             }
@@ -138,7 +142,8 @@ impl Datagen {
         (opening(&array, self.mix.fairness, engine, &mut random), adjudication)
     }
 
-    /// A game depends on the seed and its number alone, whichever thread plays it.
+    /// A game's side lines, and then the game. They depend on the seed and its number alone, whichever
+    /// thread plays it.
     fn play(
         &self,
         engine: &mut Engine,
@@ -151,6 +156,13 @@ impl Datagen {
         }
         let terms =
             Terms { nodes: self.nodes, has_takebacks: self.mix.has_takebacks, adjudication };
-        Some(self_play::play(engine, teacher, start, terms))
+        let mut records = self_play::play(engine, teacher, start, terms);
+        if self.mix.has_detours {
+            let game = records.pop()?;
+            let random = &mut random_for(self.seed, !number);
+            records.extend(detours::from_game(&game, engine, self.nodes, random));
+            records.push(game);
+        }
+        Some(records)
     }
 }

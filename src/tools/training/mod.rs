@@ -5,6 +5,7 @@ mod adam;
 pub mod calibration;
 pub mod datafile;
 pub mod datagen;
+mod detours;
 mod endings;
 pub mod imitation;
 pub mod import;

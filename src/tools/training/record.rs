@@ -30,11 +30,11 @@ pub struct Sample {
 
 impl Sample {
     /// Whether an evaluation can learn from it. It is never asked about a position in check, cannot
-    /// see a capture coming, and has no say where a mate is proven or a king is bare.
+    /// see a capture coming, and has no say where a king is bare. Mates count, or it would learn only
+    /// from the attacks that failed.
     pub fn is_instructive(&self) -> bool {
         !self.position.in_check()
             && !self.best_move.is_noisy()
-            && !self.score.is_decisive()
             && against_bare_king(self.position.board()).is_none()
     }
 }

@@ -15,8 +15,8 @@ use crate::tools::matches::adjudication::Adjudication;
 const LONGEST_GAME: usize = 600;
 /// A move is doubted once its player expects this much less of the game than when it was made.
 const DOUBTFUL_FALL: f32 = 0.1;
-/// For this many plies, a move can still be taken back.
-const REACH: usize = 4;
+/// For this many plies, a move can still be taken back. A detour is no longer.
+pub const LONGEST_SIDE_LINE: usize = 4;
 /// How many times as long a doubted move is searched.
 const SECOND_LOOK: u64 = 3;
 
@@ -29,10 +29,10 @@ pub struct Terms {
     pub adjudication: Option<Adjudication>,
 }
 
-struct Choice {
-    mv: Move,
+pub struct Choice {
+    pub mv: Move,
     /// For the side that made it.
-    score: Score,
+    pub score: Score,
     /// It comes of a second look, and is not doubted again.
     is_final: bool,
 }
@@ -47,9 +47,9 @@ struct Table<'a> {
     records: Vec<GameRecord>,
 }
 
-/// Whether a record is a line that was taken back. The rare game that is as short passes for one.
-pub fn is_refuted_line(record: &GameRecord) -> bool {
-    record.plies.len() <= REACH
+/// Whether a record is a detour or a line that was taken back. The rare game that is as short passes for one.
+pub fn is_side_line(record: &GameRecord) -> bool {
+    record.plies.len() <= LONGEST_SIDE_LINE
 }
 
 /// The lines that were taken back, each as a short game of its own, and then the game itself. Without
@@ -76,10 +76,20 @@ pub fn play(
     table.records
 }
 
-fn choose(engine: &mut Engine, game: &Game, nodes: u64) -> Choice {
+pub fn choose(engine: &mut Engine, game: &Game, nodes: u64) -> Choice {
     let limits = Limits { soft_nodes: Some(nodes), ..Limits::nodes(nodes.saturating_mul(20)) };
     let report = engine.search(game, &limits);
     Choice { mv: report.best().moves[0], score: report.best().score, is_final: false }
+}
+
+/// For a line that is not played on, by the score of its last move.
+pub fn likeliest_result(line: &Game, last_score: Option<Score>) -> GameResult {
+    let last_mover = !line.position().side_to_move();
+    match last_score.map_or(0.5, expected_result) {
+        0.75.. => GameResult::Win(last_mover),
+        ..0.25 => GameResult::Win(!last_mover),
+        _ => GameResult::Draw,
+    }
 }
 
 /// Whether the last score of a game is a disappointment to the player of the move at `ply`.
@@ -102,16 +112,6 @@ impl Table<'_> {
         self.records.push(GameRecord { start, plies, result, teacher: Some(self.teacher) });
     }
 
-    /// For a line that is not played on.
-    fn likeliest_result(&self) -> GameResult {
-        let last_mover = !self.game.position().side_to_move();
-        match self.choices.last().map_or(0.5, |last| expected_result(last.score)) {
-            0.75.. => GameResult::Win(last_mover),
-            ..0.25 => GameResult::Win(!last_mover),
-            _ => GameResult::Draw,
-        }
-    }
-
     fn result(&self) -> Option<GameResult> {
         let by_rule = self.game.outcome().map(|outcome| GameResult::of(outcome.winner()));
         let by_length = (self.choices.len() >= LONGEST_GAME).then_some(GameResult::Draw);
@@ -132,7 +132,7 @@ impl Table<'_> {
     /// The transposition table still holds what refuted it.
     fn reconsider(&mut self) {
         let last = self.choices.len() - 1;
-        for ply in last.saturating_sub(REACH)..last {
+        for ply in last.saturating_sub(LONGEST_SIDE_LINE)..last {
             if !is_doubted(&self.choices, ply) {
                 continue;
             }
@@ -142,7 +142,8 @@ impl Table<'_> {
             let choice = Choice { is_final: true, ..choose(self.engine, &before, nodes) };
             if choice.mv != self.choices[ply].mv {
                 let refuted = before.position().after(self.choices[ply].mv);
-                self.record(refuted, ply + 1, self.likeliest_result());
+                let result = likeliest_result(&self.game, Some(self.choices[last].score));
+                self.record(refuted, ply + 1, result);
                 self.game = before;
                 self.choices.truncate(ply);
                 return self.make(choice);
@@ -189,7 +190,7 @@ mod tests {
                     assert_eq!(GameRecord::decode(2, &record.encode()).as_ref(), Some(record));
                 }
                 let (game, taken_back) = records.split_last().unwrap();
-                assert!(taken_back.iter().all(is_refuted_line) && !is_refuted_line(game));
+                assert!(taken_back.iter().all(is_side_line) && !is_side_line(game));
                 assert!(game.start == *start && (has_takebacks || taken_back.is_empty()));
                 let results: Vec<_> = game.plies.iter().map(|ply| expected_result(ply.1)).collect();
                 changes.extend(results.windows(2).map(|pair| pair[0] + pair[1] - 1.0));

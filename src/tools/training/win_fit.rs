@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::record::GameRecord;
+use super::self_play::is_side_line;
 use crate::score::WinModel;
 
 /// Scores beyond this say little about where the curve rises.
@@ -15,7 +16,11 @@ const MATERIAL_STEP: u32 = 4;
 pub struct Outcomes(BTreeMap<(i32, u32), [u32; 3]>);
 
 impl Outcomes {
+    /// A side line is passed over, since its result is only what its score foretells.
     pub fn add_game(&mut self, game: &GameRecord) {
+        if is_side_line(game) {
+            return;
+        }
         for sample in game.samples().filter(|sample| sample.score.0.abs() <= LARGEST_SCORE) {
             let half_points = sample.result.half_points(sample.position.side_to_move());
             self.add(sample.score.0, WinModel::material(&sample.position), half_points, 1);

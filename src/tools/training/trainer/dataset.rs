@@ -15,9 +15,9 @@ use super::example::Example;
 use crate::tools::files::{self, naming};
 use crate::tools::training::datafile::{self, Contents, Frame};
 use crate::tools::training::record::GameRecord;
-use crate::tools::training::self_play::is_refuted_line;
+use crate::tools::training::self_play::is_side_line;
 
-/// One game in this many is held out, whole and with the lines that were taken back in it, since its
+/// One game in this many is held out, whole and with its side lines, since its
 /// positions are too alike to test each other.
 const HOLD_OUT: u64 = 64;
 /// The positions in memory at once: 256 MB, from some 100,000 games.
@@ -42,7 +42,7 @@ pub struct Dataset {
     sources: Vec<Source>,
     pub(super) training: Vec<Run>,
     pub(super) held_out: Vec<Run>,
-    records: u64,
+    games: u64,
     checksums: crc32fast::Hasher,
 }
 
@@ -72,16 +72,16 @@ impl Dataset {
     ) -> io::Result<Contents> {
         let (file, is_spooled) = open_seekable(path).map_err(naming(path))?;
         let (mut training, mut held_out) = (Vec::<Run>::new(), Vec::new());
-        let (mut checksums, mut records, mut games) = (self.checksums.clone(), 0, 0);
+        let (mut checksums, mut games) = (self.checksums.clone(), 0);
         let contents = datafile::read_frames(&file, path, |game, Frame { bytes, checksum }| {
-            records += 1;
             visit(&game);
             checksums.update(&checksum.to_le_bytes());
             let positions = game.samples().filter(Example::can_hold).count();
             let run = Run { source: self.sources.len(), bytes, positions };
             // Counting within the file holds the same games out whichever files come with it.
-            let is_held_out = games % HOLD_OUT == 1 || self.records + records == 2;
-            games += u64::from(!is_refuted_line(&game));
+            // Files of one game each would then hold nothing out, so the second of all goes too.
+            let is_held_out = games % HOLD_OUT == 1 || self.games + games == 1;
+            games += u64::from(!is_side_line(&game));
             match training.last_mut() {
                 _ if is_held_out => held_out.push(run),
                 Some(last) if last.bytes.end == run.bytes.start => {
@@ -95,7 +95,7 @@ impl Dataset {
             .push(Source { path: path.to_owned(), spool: is_spooled.then(|| Mutex::new(file)) });
         self.training.append(&mut training);
         self.held_out.append(&mut held_out);
-        (self.records, self.checksums) = (self.records + records, checksums);
+        (self.games, self.checksums) = (self.games + games, checksums);
         Ok(contents)
     }
 

@@ -28,9 +28,11 @@ impl Example {
     }
 
     pub fn of_game(game: &GameRecord, config: &TrainingConfig) -> impl Iterator<Item = Example> {
-        let samples = game.samples().zip(targets::of_game(game, config));
-        samples.filter(|(sample, _)| Example::can_hold(sample)).map(|(sample, target)| Example {
-            weight: targets::weight(game),
+        let samples: Vec<Sample> = game.samples().collect();
+        let (targets, weight) = (targets::of_game(&samples, config), targets::weight(game));
+        let held = samples.into_iter().zip(targets).filter(|(sample, _)| Example::can_hold(sample));
+        held.map(move |(sample, target)| Example {
+            weight,
             ..Example::new(&sample.position, target)
         })
     }

@@ -5,8 +5,8 @@ use super::TrainingConfig;
 use super::shaping::Shaping;
 use crate::eval::nnue::AttackList;
 use crate::score::Score;
-use crate::tools::training::record::GameRecord;
-use crate::tools::training::self_play::is_refuted_line;
+use crate::tools::training::record::{GameRecord, Sample};
+use crate::tools::training::self_play::is_side_line;
 use crate::tools::training::sigmoid;
 
 /// At this scale, scores foretell the later scores of their games with no bias, so that learning
@@ -18,7 +18,7 @@ const REFUTED_LINE_WEIGHT: u8 = 3;
 
 /// How many times each position of this record counts.
 pub(super) fn weight(record: &GameRecord) -> u8 {
-    if is_refuted_line(record) { REFUTED_LINE_WEIGHT } else { 1 }
+    if is_side_line(record) { REFUTED_LINE_WEIGHT } else { 1 }
 }
 
 pub fn expected_result(score: Score) -> f32 {
@@ -37,17 +37,17 @@ fn blend(from: f32, to: f32, share: f32) -> f32 {
     from + share * (to - from)
 }
 
-/// The target of each ply of the game.
-pub(super) fn of_game(game: &GameRecord, config: &TrainingConfig) -> Vec<f32> {
-    let scores = game.plies.iter().map(|(_, score)| score.0 as f32);
+/// The target of each of one game's samples, which must all be there.
+pub(super) fn of_game(samples: &[Sample], config: &TrainingConfig) -> Vec<f32> {
+    let scores = samples.iter().map(|sample| sample.score.0 as f32);
     if !config.is_shaped {
-        return foreseen(game, scores, config);
+        return foreseen(samples, scores, config);
     }
     let mut attacks = AttackList::new();
     let shapings: Vec<Shaping> =
-        game.samples().map(|sample| Shaping::of(&sample.position, &mut attacks)).collect();
+        samples.iter().map(|sample| Shaping::of(&sample.position, &mut attacks)).collect();
     let plain = scores.zip(&shapings).map(|(score, shaping)| shaping.undo(score));
-    let results = foreseen(game, plain, config).into_iter().zip(&shapings);
+    let results = foreseen(samples, plain, config).into_iter().zip(&shapings);
     results.map(|(result, shaping)| result_of(shaping.apply(score_of(result)))).collect()
 }
 
@@ -56,7 +56,7 @@ pub(super) fn of_game(game: &GameRecord, config: &TrainingConfig) -> Vec<f32> {
 /// A search of a few hundred nodes sees little, but the searches of the next moves show what came
 /// of its choice. So each score is blended with the value that follows it, as in TD(λ).
 fn foreseen(
-    game: &GameRecord,
+    samples: &[Sample],
     scores: impl Iterator<Item = f32>,
     config: &TrainingConfig,
 ) -> Vec<f32> {
@@ -64,9 +64,8 @@ fn foreseen(
     for ply in (1..values.len()).rev() {
         values[ply - 1] = blend(values[ply - 1], 1.0 - values[ply], config.lookahead);
     }
-    let first = game.start.side_to_move();
-    for (value, mover) in values.iter_mut().zip([first, !first].into_iter().cycle()) {
-        let result = f32::from(game.result.half_points(mover)) / 2.0;
+    for (value, sample) in values.iter_mut().zip(samples) {
+        let result = f32::from(sample.result.half_points(sample.position.side_to_move())) / 2.0;
         *value = blend(*value, result, config.result_weight);
     }
     values

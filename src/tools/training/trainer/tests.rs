@@ -68,7 +68,7 @@ fn games(count: u64) -> impl Iterator<Item = GameRecord> {
 fn dataset(folder: &Path, count: u64) -> Dataset {
     let (path, mut data) = (folder.join("games"), Dataset::default());
     let writer = DataWriter::append_to(&path).unwrap();
-    games(count).for_each(|game| writer.write(&game).unwrap());
+    games(count).for_each(|game| writer.write(&[game]).unwrap());
     data.add_file(&path, |_| {}).unwrap();
     data
 }
@@ -121,12 +121,22 @@ fn a_game_is_held_out_with_the_lines_that_were_taken_back_in_it() {
         [line.clone(), line, game]
     };
     let records: Vec<_> = games(3).flat_map(with_lines).collect();
-    records.iter().for_each(|record| writer.write(record).unwrap());
+    writer.write(&records).unwrap();
     data.add_file(&path, |_| {}).unwrap();
     let held_out: Vec<_> = data.held_out.iter().map(|run| run.positions).collect();
-    // A second record is always held out, so that even two of them can be trained on.
-    let expected = [1, 3, 4, 5].map(|record| Example::of_game(&records[record], &config()).count());
+    let expected = [3, 4, 5].map(|record| Example::of_game(&records[record], &config()).count());
     assert_eq!(held_out, expected);
+}
+
+#[test]
+fn of_two_files_with_one_game_each_the_second_is_held_out() {
+    let (folder, mut data) = (tempfile::tempdir().unwrap(), Dataset::default());
+    for (name, game) in ["first", "second"].into_iter().zip(games(2)) {
+        let path = folder.path().join(name);
+        DataWriter::append_to(&path).unwrap().write(&[game]).unwrap();
+        data.add_file(&path, |_| {}).unwrap();
+    }
+    assert_eq!((data.training.len(), data.held_out.len()), (1, 1));
 }
 
 #[test]
@@ -220,6 +230,10 @@ fn training_learns_and_the_integer_network_agrees_with_it() {
     assert!(["training loss", "held out"].iter().all(|name| trainer.loss_curve().contains(name)));
 }
 
+fn targets_of(game: &GameRecord, config: &TrainingConfig) -> Vec<f32> {
+    targets::of_game(&game.samples().collect::<Vec<_>>(), config)
+}
+
 #[test]
 fn a_target_looks_ahead_to_later_scores_and_the_result() {
     let game = games(1).next().unwrap();
@@ -230,7 +244,7 @@ fn a_target_looks_ahead_to_later_scores_and_the_result() {
         ..game
     };
     let targets = |lookahead, result_weight| {
-        targets::of_game(&game, &TrainingConfig { lookahead, result_weight, ..config() })
+        targets_of(&game, &TrainingConfig { lookahead, result_weight, ..config() })
     };
     assert_eq!(targets(0.0, 0.0), [0.5, 0.5, 1.0]);
     assert_eq!(targets(0.5, 0.0), [0.625, 0.25, 1.0]);
@@ -248,13 +262,13 @@ fn shaping_is_taught_once_and_leaves_a_proven_result_as_it_is() {
         game.samples().map(learned).map(|score| Score(score.round() as i32)).collect();
     assert!(scores.iter().any(|score| score.0.abs() > 30));
     game.plies.iter_mut().zip(&scores).for_each(|(ply, &score)| ply.1 = score);
-    for (target, &score) in targets::of_game(&game, &config).into_iter().zip(&scores) {
+    for (target, &score) in targets_of(&game, &config).into_iter().zip(&scores) {
         assert!((target - expected_result(score)).abs() < 0.002, "{target} for {score:?}");
     }
     game.plies.truncate(2);
     (game.plies[0].1, game.plies[1].1) =
         (Score::mate_at(Ply::new(3)), Score::mated_at(Ply::new(2)));
-    assert_eq!(targets::of_game(&game, &config), [1.0, 0.0]);
+    assert_eq!(targets_of(&game, &config), [1.0, 0.0]);
 }
 
 #[test]
