@@ -28,7 +28,8 @@ pub struct Arguments {
     /// Minutes of self-play in a round [default: as suits the network]
     #[arg(long, value_name = "M", value_parser = arguments::above_zero)]
     minutes: Option<f64>,
-    /// In self-play, start no new iteration after this many nodes [default: as suits the network]
+    /// In self-play, start no new iteration after this many nodes, or a tenth of them in a round of
+    /// tactics [default: as suits the network]
     #[arg(long, value_name = "N", value_parser = arguments::positive())]
     nodes: Option<u64>,
     /// Games in the match that guards against a decline every two hours

@@ -17,7 +17,8 @@ use crate::tools::training::win_fit::Outcomes;
 
 /// Train a network on self-play games
 ///
-/// Settings that are not given are chosen by how much the starting network has learned from.
+/// Settings that are not given are chosen by how much the starting network has learned from, and by
+/// whether the games have detours.
 /// After each epoch it writes OUTPUT.checkpoint and the loss curve OUTPUT.svg. If the checkpoint
 /// is there, the same command goes on from it. The checkpoint is removed once the network is written.
 #[derive(clap::Args)]
@@ -94,7 +95,7 @@ impl Arguments {
         let mut trainer = if self.checkpoint().exists() {
             self.resume(origin, architecture)?
         } else {
-            self.begin(origin, architecture, start.as_ref(), data.sizes().0)?
+            self.begin(origin, architecture, start.as_ref(), &data)?
         };
         let mut space = trainer.workspace(&data, self.threads)?;
         let ((training, held_out), epoch) = (data.sizes(), trainer.losses.len() + 1);
@@ -166,10 +167,11 @@ impl Arguments {
         origin: Origin,
         architecture: Architecture,
         start: Option<&Network>,
-        positions: usize,
+        data: &Dataset,
     ) -> io::Result<Trainer> {
         let experience = start.map_or(0, |start| start.experience);
-        let config = self.config(&TrainingConfig::suited_to(experience, positions));
+        let config =
+            self.config(&TrainingConfig::suited_to(experience, data.sizes().0, data.lesson()));
         let model = match start {
             Some(start) => Model::from_network(start, architecture, config.seed)?,
             None => Model::random(architecture, config.seed)?,

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::datafile::DataWriter;
 use super::detours;
 use super::endings::random_ending;
+use super::lesson::Lesson;
 use super::openings::plausible_opening;
 use super::record::GameRecord;
 use super::self_play::{self, Terms};
@@ -71,10 +72,14 @@ impl Mix {
         endings: 0.05,
         played_out: 0.06,
         has_takebacks: true,
-        has_detours: true,
+        has_detours: false,
         fairness: Fairness { largest_lead: 200, ..Mix::PLAIN.fairness },
         adjudication: Adjudication { win_score: 400, win_plies: 4, ..Mix::PLAIN.adjudication },
     };
+
+    pub fn to_teach(lesson: Lesson) -> Mix {
+        Mix { has_detours: lesson == Lesson::Tactics, ..Mix::FOR_LEARNING }
+    }
 }
 
 /// An engine for self-play with this network.

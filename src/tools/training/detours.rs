@@ -15,18 +15,16 @@ use crate::score::Score;
 use crate::util::random::Random;
 
 /// The share of a game's open positions from which detours set out.
-const FORKS: f64 = 0.2;
+const FORKS: f64 = 0.4;
 /// A detour sets out from the end of the one before, since a search strays by more than one move.
 const IN_A_ROW: usize = 4;
-/// A move of a detour is searched this many times less than one of the game.
-const HASTE: u64 = 3;
 /// Beyond this score a position is as good as decided, and teaches little.
 const DECIDED: i32 = 350;
 /// How much likelier than a quiet move these are chosen, roughly as a search favours them.
 const FORCING_WEIGHT: f32 = 3.0;
 const LOSING_WEIGHT: f32 = 0.3;
 
-/// Detours from a game that was played with `nodes` for each move, each as a short game of its own.
+/// Detours from a game, with `nodes` for each move, each as a short game of its own.
 pub fn from_game(
     game: &GameRecord,
     engine: &mut Engine,
@@ -40,7 +38,7 @@ pub fn from_game(
         }
         for _ in 0..IN_A_ROW {
             let Some(start) = stray_from(&fork, random) else { break };
-            let detour = line_from(start, engine, nodes.div_ceil(HASTE));
+            let detour = line_from(start, engine, nodes);
             let Some(end) = detour.samples().last() else { break };
             detours.push(GameRecord { teacher: game.teacher, ..detour });
             fork = end;
@@ -92,7 +90,7 @@ mod tests {
     fn each_detour_is_one_move_away_from_an_open_position_of_the_game_or_of_the_detour_before() {
         let mut engine = Engine::with_hash(1).unwrap();
         let (teacher, adjudication) = (engine.fingerprint(), Some(Mix::PLAIN.adjudication));
-        let terms = Terms { nodes: 90, has_takebacks: false, adjudication };
+        let terms = Terms { nodes: 30, has_takebacks: false, adjudication };
         let game = self_play::play(&mut engine, teacher, Position::start(), terms).remove(0);
         let detours = from_game(&game, &mut engine, terms.nodes, &mut random_for(1, 0));
         assert!(detours.len() >= 5, "{} detours", detours.len());

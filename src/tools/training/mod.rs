@@ -10,6 +10,7 @@ mod endings;
 pub mod imitation;
 pub mod import;
 pub mod learning;
+pub mod lesson;
 mod openings;
 pub mod record;
 mod self_play;

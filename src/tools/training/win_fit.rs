@@ -77,6 +77,26 @@ impl Outcomes {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::chess::GameResult;
+    use crate::chess::testing::random_game;
+    use crate::score::Score;
+
+    #[test]
+    fn a_side_line_says_nothing_about_results() {
+        let game = random_game(1);
+        let counted = [4, 5].map(|length| {
+            let (start, mut outcomes) = (game.start().clone(), Outcomes::default());
+            let plies = game.moves()[..length].iter().map(|&mv| (mv, Score(0))).collect();
+            outcomes.add_game(&GameRecord {
+                start,
+                plies,
+                result: GameResult::Draw,
+                teacher: None,
+            });
+            outcomes.positions()
+        });
+        assert_eq!(counted, [0, 5]);
+    }
 
     #[test]
     fn the_fit_recovers_the_model_that_made_the_results() {

@@ -20,6 +20,7 @@ pub use schedule::Schedule;
 
 use super::datafile::DataWriter;
 use super::datagen::{Datagen, Mix, teacher};
+use super::lesson::Lesson;
 use super::trainer::{Dataset, Model, Origin, Start, Trainer, TrainingConfig};
 use crate::eval::nnue::{Architecture, Network};
 use crate::tools::matches::contestant::Contestant;
@@ -54,7 +55,7 @@ pub struct Learner<'a> {
     pub schedule: Schedule,
     /// The shape that candidates are to have.
     pub architecture: Architecture,
-    /// For each move of self-play, in place of what suits the network.
+    /// For each move of a sound game, in place of what suits the network.
     pub nodes: Option<u64>,
     pub threads: usize,
     /// The UCI engine that plays both sides of the matches.
@@ -93,10 +94,9 @@ impl Learner<'_> {
         let wanted = self.schedule.self_play_seconds(&self.folder.journal, best.experience);
         self.begin((wanted - self.folder.journal.present.seconds.self_play) as u64);
         let engines = (0..self.threads).map(|_| teacher(best)).collect::<io::Result<_>>()?;
-        let datagen = Datagen::fresh(
-            self.nodes.unwrap_or(nodes_suited_to(best.experience)),
-            Mix::FOR_LEARNING,
-        );
+        let lesson = Lesson::of_round(self.folder.journal.number(), best.experience);
+        let nodes = lesson.nodes(self.nodes.unwrap_or(nodes_suited_to(best.experience)));
+        let datagen = Datagen::fresh(nodes, Mix::to_teach(lesson));
         let output = DataWriter::append_to(&self.folder.new_games(datagen.seed))?;
         self.folder.journal.present.nodes = datagen.nodes;
         let learner = Mutex::new(self);
@@ -130,10 +130,11 @@ impl Learner<'_> {
     }
 
     /// Goes on from the floats that `best` was rounded from, if they are still there.
-    fn trainer_from(&self, best: &Network, positions: usize) -> io::Result<Trainer> {
+    fn trainer_from(&self, best: &Network, data: &Dataset) -> io::Result<Trainer> {
         let seed = rand::random();
-        let config =
-            TrainingConfig { seed, ..TrainingConfig::suited_to(best.experience.max(1), positions) };
+        let suited =
+            TrainingConfig::suited_to(best.experience.max(1), data.sizes().0, data.lesson());
+        let config = TrainingConfig { seed, ..suited };
         let is_behind_best = |trainer: &Trainer| {
             trainer.origin.is_some_and(|origin| origin.start == Start::of(best))
                 && trainer.model.architecture == self.architecture
@@ -147,7 +148,7 @@ impl Learner<'_> {
     fn train(&mut self, best: &Network) -> io::Result<()> {
         let (data, names) = self.new_games()?;
         let trained_on = data.sizes().0;
-        let mut trainer = self.trainer_from(best, trained_on)?;
+        let mut trainer = self.trainer_from(best, &data)?;
         let weights = trainer.model.try_clone()?;
         self.begin(u64::from(trainer.config.epochs) * trained_on as u64);
         let mut space = trainer.workspace(&data, self.threads)?;

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::tools::training::lesson::{Lesson, YOUTH};
+
 /// A network's pace is this, divided by the positions that it has learned from. So each new position
 /// weighs about as much as each old one, and what earlier games taught is not overwritten.
 const PACE_TIMES_EXPERIENCE: f32 = 8000.0;
@@ -10,12 +12,12 @@ const HIGHEST_RATE: f32 = 0.001;
 const LOWEST_PACE: f32 = 0.000_02;
 /// What a run learns is weighed against this share of the positions that came before it.
 const MEMORY: f32 = 0.15;
+/// A detour's position costs little, and says little that is new.
+const TACTICAL_MEMORY: f32 = 0.4;
 /// A young network's earlier games were far weaker than its latest, and count for less.
 const YOUTHFUL_MEMORY: f32 = 0.01;
 /// With less trust than this, even the highest rate would fall short of the lowest pace.
 const LEAST_TRUST: f32 = LOWEST_PACE / HIGHEST_RATE;
-/// With less experience, a network's own scores are not yet worth looking far ahead to.
-const YOUTH: u64 = 20_000_000;
 
 /// The settings that decide a run's result, and so must stay the same when it is resumed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,7 +81,7 @@ impl TrainingConfig {
     ///
     /// Even a low rate fits the commonest inputs to the luck of the latest games. So a short run is
     /// trusted only in part, and its rate is raised to match, which leaves the rare inputs their pace.
-    pub fn suited_to(experience: u64, positions: usize) -> TrainingConfig {
+    pub fn suited_to(experience: u64, positions: usize, lesson: Lesson) -> TrainingConfig {
         let positions = positions.max(1) as f32;
         let pace = (PACE_TIMES_EXPERIENCE / experience as f32).max(LOWEST_PACE);
         let warm = |memory: f32, pace: f32| {
@@ -87,21 +89,29 @@ impl TrainingConfig {
             let rate = (pace / trust).min(HIGHEST_RATE);
             TrainingConfig { batch: 2048, rate, trust, ..TrainingConfig::FROM_NOTHING }
         };
-        match experience {
-            0 => TrainingConfig::FROM_NOTHING,
-            1..YOUTH => TrainingConfig { epochs: 2, ..warm(YOUTHFUL_MEMORY, pace) },
-            // What is left to learn lies in rare combinations of inputs, which it takes several passes
-            // to reach. The low trust restrains them, where decay would wear away what earlier games taught.
-            _ => TrainingConfig {
-                epochs: 3,
-                epsilon: 1e-5,
-                result_weight: 0.0,
-                lookahead: 0.94,
-                is_shaped: true,
-                decay: 0.0,
-                smoothing: 0.0,
-                detail_decay: 0.0,
-                ..warm(MEMORY, 3.0 * pace)
+        // The low trust restrains the weights, where decay would wear away what earlier games taught.
+        let experienced = |memory: f32, pace: f32| TrainingConfig {
+            epsilon: 1e-5,
+            result_weight: 0.0,
+            is_shaped: true,
+            decay: 0.0,
+            smoothing: 0.0,
+            detail_decay: 0.0,
+            ..warm(memory, pace)
+        };
+        match (experience, lesson) {
+            (0, _) => TrainingConfig::FROM_NOTHING,
+            // Its own scores are not yet worth looking far ahead to.
+            (1..YOUTH, _) => TrainingConfig { epochs: 2, ..warm(YOUTHFUL_MEMORY, pace) },
+            // What is left to learn lies in rare combinations of inputs, which it takes several passes to reach.
+            (_, Lesson::Strategy) => {
+                TrainingConfig { epochs: 3, lookahead: 0.94, ..experienced(MEMORY, 3.0 * pace) }
+            }
+            // A second pass would only learn the surprises by heart.
+            (_, Lesson::Tactics) => TrainingConfig {
+                epochs: 1,
+                lookahead: 0.25,
+                ..experienced(TACTICAL_MEMORY, 4.5 * pace)
             },
         }
     }
@@ -118,7 +128,7 @@ mod tests {
     #[test]
     fn the_rate_falls_with_experience_and_never_reaches_zero() {
         let rates = [0, 10_000_000, 100_000_000, u64::MAX]
-            .map(|experience| TrainingConfig::suited_to(experience, 1_000_000))
+            .map(|experience| TrainingConfig::suited_to(experience, 1_000_000, Lesson::Strategy))
             .map(|config| config.rate * config.trust);
         assert!(rates.is_sorted_by(|earlier, later| earlier > later), "{rates:?}");
         assert!(rates[3] > 0.99 * LOWEST_PACE, "{rates:?}");

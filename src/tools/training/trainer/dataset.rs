@@ -14,6 +14,7 @@ use super::TrainingConfig;
 use super::example::Example;
 use crate::tools::files::{self, naming};
 use crate::tools::training::datafile::{self, Contents, Frame};
+use crate::tools::training::lesson::Lesson;
 use crate::tools::training::record::GameRecord;
 use crate::tools::training::self_play::is_side_line;
 
@@ -43,6 +44,7 @@ pub struct Dataset {
     pub(super) training: Vec<Run>,
     pub(super) held_out: Vec<Run>,
     games: u64,
+    side_line_positions: usize,
     checksums: crc32fast::Hasher,
 }
 
@@ -72,7 +74,7 @@ impl Dataset {
     ) -> io::Result<Contents> {
         let (file, is_spooled) = open_seekable(path).map_err(naming(path))?;
         let (mut training, mut held_out) = (Vec::<Run>::new(), Vec::new());
-        let (mut checksums, mut games) = (self.checksums.clone(), 0);
+        let (mut checksums, mut games, mut side_line_positions) = (self.checksums.clone(), 0, 0);
         let contents = datafile::read_frames(&file, path, |game, Frame { bytes, checksum }| {
             visit(&game);
             checksums.update(&checksum.to_le_bytes());
@@ -81,7 +83,11 @@ impl Dataset {
             // Counting within the file holds the same games out whichever files come with it.
             // Files of one game each would then hold nothing out, so the second of all goes too.
             let is_held_out = games % HOLD_OUT == 1 || self.games + games == 1;
-            games += u64::from(!is_side_line(&game));
+            if is_side_line(&game) {
+                side_line_positions += positions;
+            } else {
+                games += 1;
+            }
             match training.last_mut() {
                 _ if is_held_out => held_out.push(run),
                 Some(last) if last.bytes.end == run.bytes.start => {
@@ -96,12 +102,23 @@ impl Dataset {
         self.training.append(&mut training);
         self.held_out.append(&mut held_out);
         (self.games, self.checksums) = (self.games + games, checksums);
+        self.side_line_positions += side_line_positions;
         Ok(contents)
     }
 
     /// How many positions are for training, and how many are held out.
     pub fn sizes(&self) -> (usize, usize) {
         (positions(&self.training), positions(&self.held_out))
+    }
+
+    /// Only detours make side lines the greater part.
+    pub fn lesson(&self) -> Lesson {
+        let (training, held_out) = self.sizes();
+        if 2 * self.side_line_positions > training + held_out {
+            Lesson::Tactics
+        } else {
+            Lesson::Strategy
+        }
     }
 
     /// What tells these games, in this order, from any others.

@@ -1,4 +1,4 @@
-//! The size of a model's scores, on positions that no network has chosen.
+//! The size of a model's scores, and their lean to the side to move, on positions that no network has chosen.
 //!
 //! A network's own games will not do. They keep to what it thinks level, so any other network's
 //! scores look larger there, and making up for that would shrink them round after round.
@@ -41,5 +41,11 @@ impl Gauge {
 
     pub fn size_of(&self, model: &Model, worker: &mut Worker) -> f32 {
         self.0.iter().map(|example| worker.output(model, example).abs()).sum()
+    }
+
+    /// What having the move is worth, since either side has it as often.
+    pub fn tempo_of(&self, model: &Model, worker: &mut Worker) -> f32 {
+        let total: f32 = self.0.iter().map(|example| worker.output(model, example)).sum();
+        total / self.0.len() as f32
     }
 }

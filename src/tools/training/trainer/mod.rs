@@ -30,6 +30,7 @@ pub use dataset::Dataset;
 pub use model::Model;
 pub use targets::expected_result;
 
+use super::lesson::Lesson;
 use crate::eval::nnue::{Network, SCORE_SCALE};
 use crate::tools::plot::{self, Chart, Series};
 use crate::util::memory::HugeSlice;
@@ -213,9 +214,22 @@ impl Trainer {
         Ok(total / scores.len().max(1) as f32)
     }
 
-    /// The network that has come of `start`, whose `weights` the run began with. A long lookahead
-    /// stretches the scores a little in each run, which would in time detune the search's margins and
-    /// the win model. So they are first brought back to the size of the start's.
+    /// Each run stretches or shrinks the scores a little, which would in time detune the search's margins
+    /// and the win model. And detours overrate having the move, since a random one came before it.
+    fn undo_drift(&mut self, start: &Model, space: &mut Workspace) -> io::Result<()> {
+        let (gauge, worker) = (Gauge::new()?, &mut space.workers.each[0]);
+        let [own, old] = [&self.model, start].map(|model| gauge.size_of(model, worker));
+        if own > 0.0 && old > 0.0 {
+            self.model.scale_outputs(old / own);
+        }
+        if space.data.lesson() == Lesson::Tactics {
+            let [own, old] = [&self.model, start].map(|model| gauge.tempo_of(model, worker));
+            self.model.shift_outputs(old - own);
+        }
+        Ok(())
+    }
+
+    /// The network that has come of `start`, whose `weights` the run began with.
     pub fn successor_of(
         &mut self,
         start: &Network,
@@ -223,11 +237,7 @@ impl Trainer {
         space: &mut Workspace,
     ) -> io::Result<Network> {
         self.model.draw_back_to(weights, self.config.trust);
-        let (gauge, worker) = (Gauge::new()?, &mut space.workers.each[0]);
-        let [own, old] = [&self.model, weights].map(|model| gauge.size_of(model, worker));
-        if own > 0.0 && old > 0.0 {
-            self.model.scale_outputs(old / own);
-        }
+        self.undo_drift(weights, space)?;
         let experience = start.experience.saturating_add(space.data.sizes().0 as u64);
         let mut rounded = |rounding| -> io::Result<(Network, f32)> {
             let mut network =

@@ -202,6 +202,12 @@ impl Model {
         }
     }
 
+    /// Adds to every output, before the gate.
+    pub(super) fn shift_outputs(&mut self, shift: f32) {
+        let (row, outputs) = (self.layout().output_biases(), self.architecture.outputs);
+        self.row_mut(row).take(outputs).for_each(|bias| *bias += shift);
+    }
+
     pub(super) fn layout(&self) -> Layout {
         Layout(self.architecture)
     }

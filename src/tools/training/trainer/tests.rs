@@ -406,6 +406,27 @@ fn a_successor_keeps_the_scale_and_the_win_model_and_adds_up_its_experience() {
 }
 
 #[test]
+fn detours_make_a_lesson_of_tactics_whose_successor_keeps_the_worth_of_the_move() {
+    let folder = tempfile::tempdir().unwrap();
+    let (mut data, path) = (dataset(folder.path(), 2), folder.path().join("detours"));
+    assert_eq!(data.lesson(), Lesson::Strategy);
+    let cut = |game: GameRecord| GameRecord { plies: game.plies[..4].to_vec(), ..game };
+    let detours: Vec<_> = games(20).map(cut).collect();
+    (0..20).for_each(|_| DataWriter::append_to(&path).unwrap().write(&detours).unwrap());
+    data.add_file(&path, |_| {}).unwrap();
+    assert_eq!(data.lesson(), Lesson::Tactics);
+
+    let start = Network::embedded().unwrap();
+    let model = Model::from_network(&start, start.architecture, 1).unwrap();
+    let mut trainer = Trainer::new(config(), None, model.try_clone().unwrap()).unwrap();
+    let mut space = trainer.workspace(&data, 1).unwrap();
+    trainer.model.shift_outputs(0.1);
+    let shifted = trainer.rounding_error(&start, &mut space).unwrap();
+    trainer.successor_of(&start, &model, &mut space).unwrap();
+    assert!(trainer.rounding_error(&start, &mut space).unwrap() < shifted / 4.0);
+}
+
+#[test]
 fn a_successor_moves_only_as_far_as_its_run_is_trusted() {
     let folder = tempfile::tempdir().unwrap();
     let (data, start) = (dataset(folder.path(), 4), Network::embedded().unwrap());
