@@ -14,7 +14,7 @@ mod openings;
 #[path = "build/retrograde.rs"]
 mod retrograde;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use geometry::{BISHOP_STEPS, KING_STEPS, KNIGHT_STEPS, PAWN_CAPTURES, ROOK_STEPS};
@@ -31,8 +31,8 @@ fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build");
     println!("cargo::rerun-if-changed=src/endgame/layout.rs");
     println!("cargo::rerun-if-changed={}", openings::CATALOGUE);
-    choose_network()?;
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    choose_network(&out)?;
     let (magics, slider_attacks) = slider_tables();
     fs::write(out.join("attacks.rs"), step_tables() + &magics)?;
     fs::write(out.join("slider_attacks.bin"), slider_attacks)?;
@@ -42,13 +42,17 @@ fn main() -> io::Result<()> {
     fs::write(out.join("zobrist.rs"), zobrist_keys())
 }
 
-/// The network to build in is the committed one, unless `EVALFILE` names another.
-fn choose_network() -> io::Result<()> {
+/// The network to build in is the committed one, unless `EVALFILE` names another. It is copied, since
+/// an absolute path would go on naming the first of two checkouts that share a target folder.
+fn choose_network(out: &Path) -> io::Result<()> {
     println!("cargo::rerun-if-env-changed=EVALFILE");
     let chosen = env::var_os("EVALFILE").filter(|path| !path.is_empty());
-    let path = std::path::absolute(chosen.unwrap_or_else(|| "src/eval/nnue/default.nnue".into()))?;
-    println!("cargo::rustc-env=CAPONIER_NETWORK={}", path.display());
-    Ok(())
+    let path = PathBuf::from(chosen.unwrap_or_else(|| "src/eval/nnue/default.nnue".into()));
+    println!("cargo::rerun-if-changed={}", path.display());
+    let naming = |error| io::Error::other(format!("{}: {error}", path.display()));
+    let copy = out.join("network.nnue");
+    println!("cargo::rustc-env=CAPONIER_NETWORK={}", copy.display());
+    fs::write(&copy, fs::read(&path).map_err(naming)?)
 }
 
 fn per_square<T>(entry: impl FnMut(usize) -> T) -> Vec<T> {
