@@ -44,6 +44,8 @@ use model::{BIAS_ONE, Rounding};
 
 /// The share of the first learning rate that is left at the end.
 const FINAL_RATE: f32 = 0.01;
+/// The gate scales a shift of the outputs, so one falls short or overshoots.
+const TEMPO_CORRECTIONS: usize = 4;
 /// Every thread has a gradient of its own, and beyond this many, adding them up takes all the time.
 const MAX_THREADS: usize = 32;
 
@@ -218,13 +220,15 @@ impl Trainer {
     /// and the win model. And detours overrate having the move, since a random one came before it.
     fn undo_drift(&mut self, start: &Model, space: &mut Workspace) -> io::Result<()> {
         let (gauge, worker) = (Gauge::new()?, &mut space.workers.each[0]);
+        if space.data.lesson() == Lesson::Tactics {
+            let old = gauge.tempo_of(start, worker);
+            for _ in 0..TEMPO_CORRECTIONS {
+                self.model.shift_outputs(old - gauge.tempo_of(&self.model, worker));
+            }
+        }
         let [own, old] = [&self.model, start].map(|model| gauge.size_of(model, worker));
         if own > 0.0 && old > 0.0 {
             self.model.scale_outputs(old / own);
-        }
-        if space.data.lesson() == Lesson::Tactics {
-            let [own, old] = [&self.model, start].map(|model| gauge.tempo_of(model, worker));
-            self.model.shift_outputs(old - own);
         }
         Ok(())
     }
