@@ -239,13 +239,13 @@ fn a_reason_is_judged_against_the_better_line() {
     }
 }
 
-/// The refutation is a quiet move, which a search at the default limit may miss.
+/// The refutation is a quiet move, which a search of all replies may prune.
 #[test]
 fn a_queen_that_is_given_to_put_off_mate_is_explained_by_the_mate() {
     let folder = tempfile::tempdir().unwrap();
     let game = "[FEN \"3r2k1/1q1p1p1p/4p1p1/2PpB3/1Pb5/8/3Q1PPP/4R1K1 b - - 5 28\"]\nRf8 *\n";
     fs::write(folder.path().join("in.pgn"), game).unwrap();
-    let reviews = json_lines(&output(folder.path(), &words("review in.pgn --json --nodes 400000")));
+    let reviews = json_lines(&output(folder.path(), &words("review in.pgn --json")));
     let reason = reviews[0]["moves"][0]["reason"].as_str().unwrap_or("");
     assert!(format!("{reason} ").contains(" mate "), "{reason}");
 }

@@ -99,8 +99,20 @@ pub(super) fn threatens_mate_in(moves: u32, after: &Position) -> bool {
     !after.in_check() && mates_in(moves, &after.after_null_move())
 }
 
+/// The moves that threaten mate in two, and neither take, check nor give anything away.
+pub(super) fn quiet_mate_threats(position: &Position) -> Vec<Move> {
+    let mut moves = position.legal_moves();
+    moves.retain(|&mv| {
+        !mv.is_noisy() && position.see_at_least(mv, 0) && threatens_mate_in(2, &position.after(mv))
+    });
+    moves
+}
+
 fn mates_in(moves: u32, position: &Position) -> bool {
     let is_helpless = |child: Position| {
+        if moves == 1 && !child.in_check() {
+            return false;
+        }
         let replies = child.legal_move_list();
         let loses = |&reply: &Move| moves > 1 && mates_in(moves - 1, &child.after(reply));
         if replies.is_empty() { child.in_check() } else { replies.iter().all(loses) }

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::diagnosis::{Case, LONGEST_PLAIN_MATE, outlook, settled};
+use super::idea::quiet_mate_threats;
 use super::material::Ledger;
 use super::notes::without_notes;
 use super::standing::expectation;
@@ -164,11 +165,23 @@ impl Reviewer<'_> {
 
     /// A short search is enough to pass a move, but not to condemn one.
     pub fn judge(&mut self, game: &Game, mv: Move) -> Comparison {
+        self.try_mate_threats_after(game, mv);
         let first_look = self.compare(game, mv, self.limits);
         if Mark::for_loss(first_look.loss).is_some() {
             self.compare(game, mv, &self.limits.deepened())
         } else {
             first_look
+        }
+    }
+
+    /// A quiet threat of mate is just the kind of reply that a short search prunes. A search of those
+    /// replies alone leaves what comes of them in the transposition table.
+    fn try_mate_threats_after(&mut self, game: &Game, mv: Move) {
+        let root_moves = quiet_mate_threats(&game.position().after(mv));
+        if !root_moves.is_empty() {
+            let mut after = game.clone();
+            after.play_or_pass(Some(mv));
+            self.search(&after, &Limits { root_moves, ..self.limits.clone() });
         }
     }
 
