@@ -11,6 +11,7 @@ use super::record::{GameRecord, Sample};
 use super::self_play::{LONGEST_SIDE_LINE, choose, likeliest_result};
 use crate::chess::{Game, Move, Position};
 use crate::engine::Engine;
+use crate::eval::nnue::Fingerprint;
 use crate::score::Score;
 use crate::util::random::Random;
 
@@ -38,9 +39,9 @@ pub fn from_game(
         }
         for _ in 0..IN_A_ROW {
             let Some(start) = stray_from(&fork, random) else { break };
-            let detour = line_from(start, engine, nodes);
+            let detour = line_from(start, engine, game.teacher, nodes);
             let Some(end) = detour.samples().last() else { break };
-            detours.push(GameRecord { teacher: game.teacher, ..detour });
+            detours.push(detour);
             fork = end;
         }
     }
@@ -53,9 +54,12 @@ fn is_decided(score: Score) -> bool {
 
 /// The position after a random move, unless the fork is decided already.
 fn stray_from(fork: &Sample, random: &mut Random) -> Option<Position> {
+    if is_decided(fork.score) {
+        return None;
+    }
     let (position, moves) = (&fork.position, fork.position.legal_moves());
     let mv = moves.choose_weighted(random, |&mv| weight(position, mv)).ok()?;
-    (!is_decided(fork.score)).then(|| position.after(*mv))
+    Some(position.after(*mv))
 }
 
 fn weight(position: &Position, mv: Move) -> f32 {
@@ -65,7 +69,12 @@ fn weight(position: &Position, mv: Move) -> f32 {
 }
 
 /// It has no move if the game is over at `start`.
-fn line_from(start: Position, engine: &mut Engine, nodes: u64) -> GameRecord {
+fn line_from(
+    start: Position,
+    engine: &mut Engine,
+    teacher: Option<Fingerprint>,
+    nodes: u64,
+) -> GameRecord {
     let (mut game, mut plies) = (Game::new(start.clone()), Vec::new());
     while plies.len() < LONGEST_SIDE_LINE && game.outcome().is_none() {
         let choice = choose(engine, &game, nodes);
@@ -76,7 +85,7 @@ fn line_from(start: Position, engine: &mut Engine, nodes: u64) -> GameRecord {
         }
     }
     let result = likeliest_result(&game, plies.last().map(|&(_, score)| score));
-    GameRecord { start, plies, result, teacher: None }
+    GameRecord { start, plies, result, teacher }
 }
 
 #[cfg(test)]

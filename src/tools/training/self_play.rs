@@ -52,6 +52,11 @@ pub fn is_side_line(record: &GameRecord) -> bool {
     record.plies.len() <= LONGEST_SIDE_LINE
 }
 
+/// How much a record's result counts, where a game's counts for `usual`. A side line's is only a guess from its last score.
+pub fn result_weight(record: &GameRecord, usual: f32) -> f32 {
+    if is_side_line(record) { 0.0 } else { usual }
+}
+
 /// The lines that were taken back, each as a short game of its own, and then the game itself. Without
 /// those lines a network would see only the threats that came to nothing, and learn to fear none.
 pub fn play(

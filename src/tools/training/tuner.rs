@@ -10,6 +10,7 @@ use rand::seq::SliceRandom;
 
 use super::adam::Adam;
 use super::record::{GameRecord, Sample};
+use super::self_play::{is_side_line, result_weight};
 use super::sigmoid;
 use crate::chess::Color;
 use crate::eval::classical::{self, Phase, Scale, TABLES, Table, Tally, WEIGHT_COUNT, WEIGHTS};
@@ -68,11 +69,12 @@ impl Tuner {
         }
     }
 
+    /// Side lines come before their game, and are held out with it.
     pub fn add_game(&mut self, game: &GameRecord) {
-        self.games += 1;
-        let is_held_out = self.games.is_multiple_of(HOLD_OUT);
+        let is_held_out = (self.games + 1).is_multiple_of(HOLD_OUT);
+        self.games += u64::from(!is_side_line(game));
         for sample in game.instructive_samples() {
-            let example = self.example(&sample);
+            let example = self.example(&sample, result_weight(game, self.result_weight));
             let examples = if is_held_out { &mut self.held_out } else { &mut self.training };
             examples.push(example);
         }
@@ -82,7 +84,7 @@ impl Tuner {
         self.training.len() + self.held_out.len()
     }
 
-    fn example(&mut self, sample: &Sample) -> Example {
+    fn example(&mut self, sample: &Sample, result_weight: f32) -> Example {
         let (position, start) = (&sample.position, self.features.len());
         let mut counts = Counts([0; WEIGHT_COUNT]);
         classical::count_features(position, &mut counts);
@@ -98,7 +100,7 @@ impl Tuner {
             scales: [1, -1].map(|lead| {
                 f32::from(Scale::of(position.board(), lead).0) / f32::from(Scale::WHOLE)
             }),
-            target: by_score + self.result_weight * (by_result - by_score),
+            target: by_score + result_weight * (by_result - by_score),
         }
     }
 
@@ -222,6 +224,16 @@ mod tests {
     #[test]
     fn the_tuner_models_the_evaluation_that_plays() {
         assert!(tuner_taught(0).losses().iter().all(|&loss| loss < 1e-5));
+    }
+
+    #[test]
+    fn the_guessed_result_of_a_side_line_is_not_learned() {
+        let (game, mut tuner) = (random_game(1), Tuner::new(1.0));
+        let plies = game.moves()[..2].iter().map(|&mv| (mv, Score::DRAW)).collect();
+        let result = GameResult::Win(Color::White);
+        tuner.add_game(&GameRecord { start: game.start().clone(), teacher: None, plies, result });
+        let targets: Vec<_> = tuner.training.iter().map(|example| example.target).collect();
+        assert_eq!(targets, [0.5; 2]);
     }
 
     #[test]

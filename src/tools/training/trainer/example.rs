@@ -29,7 +29,7 @@ impl Example {
 
     pub fn of_game(game: &GameRecord, config: &TrainingConfig) -> impl Iterator<Item = Example> {
         let samples: Vec<Sample> = game.samples().collect();
-        let (targets, weight) = (targets::of_game(&samples, config), targets::weight(game));
+        let (targets, weight) = (targets::of_game(game, &samples, config), targets::weight(game));
         let held = samples.into_iter().zip(targets).filter(|(sample, _)| Example::can_hold(sample));
         held.map(move |(sample, target)| Example {
             weight,

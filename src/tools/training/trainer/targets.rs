@@ -6,19 +6,19 @@ use super::shaping::Shaping;
 use crate::eval::nnue::AttackList;
 use crate::score::Score;
 use crate::tools::training::record::{GameRecord, Sample};
-use crate::tools::training::self_play::is_side_line;
+use crate::tools::training::self_play::{is_side_line, result_weight};
 use crate::tools::training::sigmoid;
 
 /// At this scale, scores foretell the later scores of their games with no bias, so that learning
 /// neither stretches nor shrinks them by much.
 pub(super) const SCORE_PER_LOG_ODDS: f32 = 150.0;
 
-/// A cheap search misses most refutations, so each one that it finds stands for several.
-const REFUTED_LINE_WEIGHT: u8 = 3;
+/// A search meets far more bad moves than self-play follows up, so each line after one stands for several.
+const SIDE_LINE_WEIGHT: u8 = 3;
 
 /// How many times each position of this record counts.
 pub(super) fn weight(record: &GameRecord) -> u8 {
-    if is_side_line(record) { REFUTED_LINE_WEIGHT } else { 1 }
+    if is_side_line(record) { SIDE_LINE_WEIGHT } else { 1 }
 }
 
 pub fn expected_result(score: Score) -> f32 {
@@ -37,8 +37,14 @@ fn blend(from: f32, to: f32, share: f32) -> f32 {
     from + share * (to - from)
 }
 
-/// The target of each of one game's samples, which must all be there.
-pub(super) fn of_game(samples: &[Sample], config: &TrainingConfig) -> Vec<f32> {
+/// The target of each of a record's `samples`, which must all be there.
+pub(super) fn of_game(
+    record: &GameRecord,
+    samples: &[Sample],
+    config: &TrainingConfig,
+) -> Vec<f32> {
+    let config =
+        &TrainingConfig { result_weight: result_weight(record, config.result_weight), ..*config };
     let scores = samples.iter().map(|sample| sample.score.0 as f32);
     if !config.is_shaped {
         return foreseen(samples, scores, config);

@@ -231,13 +231,13 @@ fn training_learns_and_the_integer_network_agrees_with_it() {
 }
 
 fn targets_of(game: &GameRecord, config: &TrainingConfig) -> Vec<f32> {
-    targets::of_game(&game.samples().collect::<Vec<_>>(), config)
+    targets::of_game(game, &game.samples().collect::<Vec<_>>(), config)
 }
 
 #[test]
 fn a_target_looks_ahead_to_later_scores_and_the_result() {
     let game = games(1).next().unwrap();
-    let scores = [0, 0, 20_000].map(Score);
+    let scores = [0, 0, 0, 0, 20_000].map(Score);
     let game = GameRecord {
         plies: game.plies.iter().zip(scores).map(|(&(mv, _), score)| (mv, score)).collect(),
         result: GameResult::Win(game.start.side_to_move()),
@@ -246,9 +246,11 @@ fn a_target_looks_ahead_to_later_scores_and_the_result() {
     let targets = |lookahead, result_weight| {
         targets_of(&game, &TrainingConfig { lookahead, result_weight, ..config() })
     };
-    assert_eq!(targets(0.0, 0.0), [0.5, 0.5, 1.0]);
-    assert_eq!(targets(0.5, 0.0), [0.625, 0.25, 1.0]);
-    assert_eq!(targets(0.5, 0.5), [0.8125, 0.125, 1.0]);
+    assert_eq!(targets(0.0, 0.0), [0.5, 0.5, 0.5, 0.5, 1.0]);
+    assert_eq!(targets(0.5, 0.0), [0.53125, 0.4375, 0.625, 0.25, 1.0]);
+    assert_eq!(targets(0.5, 0.5), [0.765625, 0.21875, 0.8125, 0.125, 1.0]);
+    let side_line = GameRecord { plies: game.plies[..2].to_vec(), ..game.clone() };
+    assert_eq!(targets_of(&side_line, &config()), [0.5; 2]);
 }
 
 #[test]
