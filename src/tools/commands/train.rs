@@ -170,8 +170,7 @@ impl Arguments {
         data: &Dataset,
     ) -> io::Result<Trainer> {
         let experience = start.map_or(0, |start| start.experience);
-        let config =
-            self.config(&TrainingConfig::suited_to(experience, data.sizes().0, data.lesson()));
+        let config = self.config(&data.config_for(experience));
         let model = match start {
             Some(start) => Model::from_network(start, architecture, config.seed)?,
             None => Model::random(architecture, config.seed)?,

@@ -38,7 +38,7 @@ const MIN_POSITIONS: u64 = 2000;
 /// The nodes for each move of self-play. Shallow games teach fastest, but only part of what there is
 /// to know, so they deepen as the network learns.
 fn nodes_suited_to(experience: u64) -> u64 {
-    (experience / 250_000).clamp(200, 1500)
+    (experience / 250_000).clamp(200, 1000)
 }
 
 /// Hears how the work goes.
@@ -132,9 +132,7 @@ impl Learner<'_> {
     /// Goes on from the floats that `best` was rounded from, if they are still there.
     fn trainer_from(&self, best: &Network, data: &Dataset) -> io::Result<Trainer> {
         let seed = rand::random();
-        let suited =
-            TrainingConfig::suited_to(best.experience.max(1), data.sizes().0, data.lesson());
-        let config = TrainingConfig { seed, ..suited };
+        let config = TrainingConfig { seed, ..data.config_for(best.experience.max(1)) };
         let is_behind_best = |trainer: &Trainer| {
             trainer.origin.is_some_and(|origin| origin.start == Start::of(best))
                 && trainer.model.architecture == self.architecture

@@ -1,15 +1,11 @@
 //! How a folder's hours are shared out. Games are what teaches, so self-play gets nearly all of them.
 
 use super::journal::{Journal, Round};
-use crate::tools::training::lesson::Lesson;
 
 /// No match can see one round's gain. This is long enough for a real decline to show.
 const SECONDS_BETWEEN_MATCHES: f64 = 2.0 * 3600.0;
 /// A match ends once it has taken this share of the time since the one before.
 const MATCH_SHARE: f64 = 0.1;
-
-/// Detours are so cheap that these give tens of millions of positions.
-const TACTICAL_MINUTES: u64 = 20;
 
 pub struct Schedule {
     /// For the folder in all.
@@ -25,13 +21,9 @@ fn seconds_of<'a>(rounds: impl Iterator<Item = &'a Round>) -> f64 {
 }
 
 impl Schedule {
-    /// The length of a round. A young network outgrows its games quickly. An experienced one hardly
-    /// changes, and learns more from one training on many games than from several on few.
-    fn round_seconds(&self, journal: &Journal, experience: u64) -> f64 {
-        let minutes = match Lesson::of_round(journal.number(), experience) {
-            Lesson::Strategy => (experience / 2_000_000).clamp(10, 60),
-            Lesson::Tactics => TACTICAL_MINUTES,
-        };
+    /// The length of a round. A young network outgrows its games sooner than an experienced one.
+    fn round_seconds(&self, experience: u64) -> f64 {
+        let minutes = (experience / 2_000_000).clamp(10, 20);
         self.round_seconds.unwrap_or(60.0 * minutes as f64)
     }
 
@@ -43,11 +35,11 @@ impl Schedule {
     pub fn has_another_round(&self, journal: &Journal, experience: u64) -> bool {
         let last = journal.rounds.last().map_or(0.0, |round| round.seconds.total());
         journal.present.seconds.total() > 0.0
-            || self.seconds_left(journal) > last.min(self.round_seconds(journal, experience)) / 2.0
+            || self.seconds_left(journal) > last.min(self.round_seconds(experience)) / 2.0
     }
 
     pub fn self_play_seconds(&self, journal: &Journal, experience: u64) -> f64 {
-        self.round_seconds(journal, experience).min(self.seconds_left(journal))
+        self.round_seconds(experience).min(self.seconds_left(journal))
     }
 
     /// Whether the present round is to play a match, or more of one.
@@ -68,16 +60,14 @@ mod tests {
 
     #[test]
     fn rounds_lengthen_as_the_network_learns_unless_their_length_is_given() {
-        let minutes = |journal: &Journal, round_seconds| {
+        let minutes = |round_seconds| {
             let schedule = Schedule { seconds: 1e6, round_seconds, pairs: 1 };
-            [0, 50_000_000, u64::MAX]
-                .map(|experience| schedule.self_play_seconds(journal, experience) / 60.0)
+            [0, 30_000_000, u64::MAX].map(|experience| {
+                schedule.self_play_seconds(&Journal::default(), experience) / 60.0
+            })
         };
-        let mut journal = Journal::default();
-        assert_eq!(minutes(&journal, None), [10.0, 20.0, 20.0]);
-        journal.finish_round();
-        assert_eq!(minutes(&journal, None), [10.0, 25.0, 60.0]);
-        assert_eq!(minutes(&journal, Some(90.0)), [1.5; 3]);
+        assert_eq!(minutes(None), [10.0, 15.0, 20.0]);
+        assert_eq!(minutes(Some(90.0)), [1.5; 3]);
     }
 
     #[test]

@@ -10,8 +10,9 @@ const PACE_TIMES_EXPERIENCE: f32 = 8000.0;
 const HIGHEST_RATE: f32 = 0.001;
 /// Self-play improves with the network, so even the most experienced must be able to follow it.
 const LOWEST_PACE: f32 = 0.000_02;
-/// What a run learns is weighed against this share of the positions that came before it.
-const MEMORY: f32 = 0.15;
+/// What a run learns is weighed against this share of the positions that came before it. Most of
+/// those were detours, which say nothing of the long run.
+const STRATEGIC_MEMORY: f32 = 0.02;
 /// A detour's position costs little, and says little that is new.
 const TACTICAL_MEMORY: f32 = 0.4;
 /// A young network's earlier games were far weaker than its latest, and count for less.
@@ -81,7 +82,7 @@ impl TrainingConfig {
     ///
     /// Even a low rate fits the commonest inputs to the luck of the latest games. So a short run is
     /// trusted only in part, and its rate is raised to match, which leaves the rare inputs their pace.
-    pub fn suited_to(experience: u64, positions: usize, lesson: Lesson) -> TrainingConfig {
+    pub(super) fn suited_to(experience: u64, positions: usize, lesson: Lesson) -> TrainingConfig {
         let positions = positions.max(1) as f32;
         let pace = (PACE_TIMES_EXPERIENCE / experience as f32).max(LOWEST_PACE);
         let warm = |memory: f32, pace: f32| {
@@ -90,7 +91,10 @@ impl TrainingConfig {
             TrainingConfig { batch: 2048, rate, trust, ..TrainingConfig::FROM_NOTHING }
         };
         // The low trust restrains the weights, where decay would wear away what earlier games taught.
-        let experienced = |memory: f32, pace: f32| TrainingConfig {
+        // A second pass would only learn the surprises by heart.
+        let experienced = |memory: f32, pace: f32, lookahead: f32| TrainingConfig {
+            epochs: 1,
+            lookahead,
             epsilon: 1e-5,
             result_weight: 0.0,
             is_shaped: true,
@@ -103,16 +107,8 @@ impl TrainingConfig {
             (0, _) => TrainingConfig::FROM_NOTHING,
             // Its own scores are not yet worth looking far ahead to.
             (1..YOUTH, _) => TrainingConfig { epochs: 2, ..warm(YOUTHFUL_MEMORY, pace) },
-            // What is left to learn lies in rare combinations of inputs, which it takes several passes to reach.
-            (_, Lesson::Strategy) => {
-                TrainingConfig { epochs: 3, lookahead: 0.94, ..experienced(MEMORY, 3.0 * pace) }
-            }
-            // A second pass would only learn the surprises by heart.
-            (_, Lesson::Tactics) => TrainingConfig {
-                epochs: 1,
-                lookahead: 0.25,
-                ..experienced(TACTICAL_MEMORY, 4.5 * pace)
-            },
+            (_, Lesson::Strategy) => experienced(STRATEGIC_MEMORY, 3.0 * pace, 0.94),
+            (_, Lesson::Tactics) => experienced(TACTICAL_MEMORY, 4.5 * pace, 0.25),
         }
     }
 

@@ -112,13 +112,18 @@ impl Dataset {
     }
 
     /// Only detours make side lines the greater part.
-    pub fn lesson(&self) -> Lesson {
+    pub(super) fn lesson(&self) -> Lesson {
         let (training, held_out) = self.sizes();
         if 2 * self.side_line_positions > training + held_out {
             Lesson::Tactics
         } else {
             Lesson::Strategy
         }
+    }
+
+    /// The settings that suit these games, and a network that has learned from `experience` positions.
+    pub fn config_for(&self, experience: u64) -> TrainingConfig {
+        TrainingConfig::suited_to(experience, positions(&self.training), self.lesson())
     }
 
     /// What tells these games, in this order, from any others.
