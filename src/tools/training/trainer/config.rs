@@ -14,7 +14,7 @@ const LOWEST_PACE: f32 = 0.000_02;
 /// those were detours, which say nothing of the long run.
 const STRATEGIC_MEMORY: f32 = 0.02;
 /// A detour's position costs little, and says little that is new.
-const TACTICAL_MEMORY: f32 = 0.4;
+const TACTICAL_MEMORY: f32 = 0.3;
 /// A young network's earlier games were far weaker than its latest, and count for less.
 const YOUTHFUL_MEMORY: f32 = 0.01;
 /// With less trust than this, even the highest rate would fall short of the lowest pace.
@@ -108,7 +108,7 @@ impl TrainingConfig {
             // Its own scores are not yet worth looking far ahead to.
             (1..YOUTH, _) => TrainingConfig { epochs: 2, ..warm(YOUTHFUL_MEMORY, pace) },
             (_, Lesson::Strategy) => experienced(STRATEGIC_MEMORY, 3.0 * pace, 0.94),
-            (_, Lesson::Tactics) => experienced(TACTICAL_MEMORY, 4.5 * pace, 0.25),
+            (_, Lesson::Tactics) => experienced(TACTICAL_MEMORY, 6.0 * pace, 0.25),
         }
     }
 
