@@ -13,9 +13,9 @@ pub enum Lesson {
 }
 
 impl Lesson {
-    /// The lessons take turns. Rounds count from 1.
+    /// Tactics removes more error for its time, so it has two rounds in three. They count from 1.
     pub fn of_round(number: usize, experience: u64) -> Lesson {
-        if experience < YOUTH || number.is_multiple_of(2) {
+        if experience < YOUTH || number.is_multiple_of(3) {
             Lesson::Strategy
         } else {
             Lesson::Tactics
@@ -28,5 +28,18 @@ impl Lesson {
             Lesson::Strategy => nodes,
             Lesson::Tactics => nodes.div_ceil(10),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Lesson::{Strategy, Tactics};
+    use super::*;
+
+    #[test]
+    fn only_an_experienced_network_has_rounds_of_tactics() {
+        let lessons = |experience| [1, 2, 3, 4].map(|round| Lesson::of_round(round, experience));
+        assert_eq!(lessons(YOUTH - 1), [Strategy; 4]);
+        assert_eq!(lessons(YOUTH), [Tactics, Tactics, Strategy, Tactics]);
     }
 }

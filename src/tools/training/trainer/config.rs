@@ -12,7 +12,7 @@ const HIGHEST_RATE: f32 = 0.001;
 const LOWEST_PACE: f32 = 0.000_02;
 /// What a run learns is weighed against this share of the positions that came before it. Most of
 /// those were detours, which say nothing of the long run.
-const STRATEGIC_MEMORY: f32 = 0.02;
+const STRATEGIC_MEMORY: f32 = 0.04;
 /// A detour's position costs little, and says little that is new.
 const TACTICAL_MEMORY: f32 = 0.3;
 /// A young network's earlier games were far weaker than its latest, and count for less.
@@ -107,7 +107,7 @@ impl TrainingConfig {
             (0, _) => TrainingConfig::FROM_NOTHING,
             // Its own scores are not yet worth looking far ahead to.
             (1..YOUTH, _) => TrainingConfig { epochs: 2, ..warm(YOUTHFUL_MEMORY, pace) },
-            (_, Lesson::Strategy) => experienced(STRATEGIC_MEMORY, 3.0 * pace, 0.94),
+            (_, Lesson::Strategy) => experienced(STRATEGIC_MEMORY, 2.0 * pace, 0.94),
             (_, Lesson::Tactics) => experienced(TACTICAL_MEMORY, 6.0 * pace, 0.25),
         }
     }

@@ -30,7 +30,6 @@ pub use dataset::Dataset;
 pub use model::Model;
 pub use targets::expected_result;
 
-use super::lesson::Lesson;
 use crate::eval::nnue::{Network, SCORE_SCALE};
 use crate::tools::plot::{self, Chart, Series};
 use crate::util::memory::HugeSlice;
@@ -217,14 +216,12 @@ impl Trainer {
     }
 
     /// Each run stretches or shrinks the scores a little, which would in time detune the search's margins
-    /// and the win model. And detours overrate having the move, since a random one came before it.
+    /// and the win model. And the games disagree on the worth of the move: in a detour, a random one came before it.
     fn undo_drift(&mut self, start: &Model, space: &mut Workspace) -> io::Result<()> {
         let (gauge, worker) = (Gauge::new()?, &mut space.workers.each[0]);
-        if space.data.lesson() == Lesson::Tactics {
-            let old = gauge.tempo_of(start, worker);
-            for _ in 0..TEMPO_CORRECTIONS {
-                self.model.shift_outputs(old - gauge.tempo_of(&self.model, worker));
-            }
+        let old = gauge.tempo_of(start, worker);
+        for _ in 0..TEMPO_CORRECTIONS {
+            self.model.shift_outputs(old - gauge.tempo_of(&self.model, worker));
         }
         let [own, old] = [&self.model, start].map(|model| gauge.size_of(model, worker));
         if own > 0.0 && old > 0.0 {

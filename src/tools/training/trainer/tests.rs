@@ -12,6 +12,7 @@ use crate::eval::classical::WIN_MODEL;
 use crate::eval::nnue::{Architecture, AttackList};
 use crate::score::{Ply, Score};
 use crate::tools::training::datafile::DataWriter;
+use crate::tools::training::lesson::Lesson;
 use crate::tools::training::record::{GameRecord, Sample};
 
 const SHAPE: Architecture = Architecture {
