@@ -278,9 +278,10 @@ fn shaping_is_taught_once_and_leaves_a_proven_result_as_it_is() {
 fn a_position_counts_three_times_in_a_line_that_was_taken_back() {
     let (game, model) = (games(1).next().unwrap(), Model::random(SHAPE, 1).unwrap());
     let line = GameRecord { plies: game.plies[..4].to_vec(), ..game.clone() };
+    let config = TrainingConfig { result_weight: 0.0, ..config() };
     let [in_game, in_line] = [game, line].map(|record| {
         let (mut worker, first) =
-            (Worker::new(SHAPE).unwrap(), Example::of_game(&record, &config()).next());
+            (Worker::new(SHAPE).unwrap(), Example::of_game(&record, &config).next());
         let loss = worker.loss(&model, first.as_slice(), Pass::ForwardAndBackward) as f32;
         [loss, worker.gradient.row(model.layout().output_biases()).sum()]
     });
