@@ -87,7 +87,7 @@ parameters! {
     uncertainty_when_threatened = 23 in 0..=100, step 10.0;
     uncertainty_after_check = 18 in 0..=100, step 8.0;
     uncertainty_when_cornered = 1500 in 0..=10000, step 500.0;
-    /// In percent of an evaluation's size beyond `doubt_decided_score`.
+    /// In percent of an evaluation's size beyond `uncertainty_decided_score`.
     uncertainty_when_decided = 50 in 0..=300, step 16.0;
     uncertainty_decided_score = 700 in 300..=2000, step 160.0;
     uncertainty_reduction_cap = 971 in 0..=3072, step 300.0;

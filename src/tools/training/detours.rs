@@ -8,7 +8,8 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::record::{GameRecord, Sample};
-use super::self_play::{LONGEST_SIDE_LINE, choose, likeliest_result};
+use super::self_play::{choose, likeliest_result};
+use super::side_lines::LONGEST_SIDE_LINE;
 use crate::chess::{Game, Move, Position};
 use crate::engine::Engine;
 use crate::eval::nnue::Fingerprint;
@@ -92,7 +93,8 @@ fn line_from(
 mod tests {
     use super::*;
     use crate::tools::training::datagen::Mix;
-    use crate::tools::training::self_play::{self, Terms, is_side_line};
+    use crate::tools::training::self_play::{self, Terms};
+    use crate::tools::training::side_lines::is_side_line;
     use crate::util::random::random_for;
 
     #[test]

@@ -14,6 +14,7 @@ pub mod lesson;
 mod openings;
 pub mod record;
 mod self_play;
+mod side_lines;
 #[cfg(any(test, feature = "tune"))]
 pub mod spsa;
 pub mod trainer;

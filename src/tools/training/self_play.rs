@@ -5,6 +5,7 @@
 //! only those moves again makes a game that teaches like a much deeper one.
 
 use super::record::GameRecord;
+use super::side_lines::LONGEST_SIDE_LINE;
 use super::trainer::expected_result;
 use crate::chess::{Game, GameResult, Move, Position};
 use crate::engine::{Engine, Limits};
@@ -15,8 +16,6 @@ use crate::tools::matches::adjudication::Adjudication;
 const LONGEST_GAME: usize = 600;
 /// A move is doubted once its player expects this much less of the game than when it was made.
 const DOUBTFUL_FALL: f32 = 0.1;
-/// For this many plies, a move can still be taken back. A detour is no longer.
-pub const LONGEST_SIDE_LINE: usize = 4;
 /// How many times as long a doubted move is searched.
 const SECOND_LOOK: u64 = 3;
 
@@ -45,16 +44,6 @@ struct Table<'a> {
     /// One for each move of the game.
     choices: Vec<Choice>,
     records: Vec<GameRecord>,
-}
-
-/// Whether a record is a detour or a line that was taken back. The rare game that is as short passes for one.
-pub fn is_side_line(record: &GameRecord) -> bool {
-    record.plies.len() <= LONGEST_SIDE_LINE
-}
-
-/// How much a record's result counts, where a game's counts for `usual`. A side line's is only a guess from its last score.
-pub fn result_weight(record: &GameRecord, usual: f32) -> f32 {
-    if is_side_line(record) { 0.0 } else { usual }
 }
 
 /// The lines that were taken back, each as a short game of its own, and then the game itself. Without
@@ -163,6 +152,7 @@ mod tests {
     use super::*;
     use crate::chess::testing::random_plies;
     use crate::tools::training::datagen::Mix;
+    use crate::tools::training::side_lines::is_side_line;
 
     #[test]
     fn a_move_is_doubted_once_by_the_player_whose_score_has_fallen() {

@@ -10,7 +10,7 @@ use rand::seq::SliceRandom;
 
 use super::adam::Adam;
 use super::record::{GameRecord, Sample};
-use super::self_play::{is_side_line, result_weight};
+use super::side_lines::{GameCounter, result_weight};
 use super::sigmoid;
 use crate::chess::Color;
 use crate::eval::classical::{self, Phase, Scale, TABLES, Table, Tally, WEIGHT_COUNT, WEIGHTS};
@@ -48,7 +48,7 @@ struct Example {
 
 pub struct Tuner {
     result_weight: f32,
-    games: u64,
+    counter: GameCounter,
     features: Vec<(u16, i16)>,
     training: Vec<Example>,
     held_out: Vec<Example>,
@@ -61,7 +61,7 @@ impl Tuner {
         let weights = WEIGHTS.iter().map(|weight| weight.map(f32::from)).collect();
         Tuner {
             result_weight,
-            games: 0,
+            counter: GameCounter::default(),
             features: Vec::new(),
             training: Vec::new(),
             held_out: Vec::new(),
@@ -69,10 +69,8 @@ impl Tuner {
         }
     }
 
-    /// Side lines come before their game, and are held out with it.
     pub fn add_game(&mut self, game: &GameRecord) {
-        let is_held_out = (self.games + 1).is_multiple_of(HOLD_OUT);
-        self.games += u64::from(!is_side_line(game));
+        let is_held_out = (self.counter.number(game) + 1).is_multiple_of(HOLD_OUT);
         for sample in game.instructive_samples() {
             let example = self.example(&sample, result_weight(game, self.result_weight));
             let examples = if is_held_out { &mut self.held_out } else { &mut self.training };

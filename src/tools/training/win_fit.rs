@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::record::GameRecord;
-use super::self_play::is_side_line;
+use super::side_lines::is_side_line;
 use crate::score::WinModel;
 
 /// Scores beyond this say little about where the curve rises.

@@ -16,7 +16,7 @@ use crate::tools::files::{self, naming};
 use crate::tools::training::datafile::{self, Contents, Frame};
 use crate::tools::training::lesson::Lesson;
 use crate::tools::training::record::GameRecord;
-use crate::tools::training::self_play::is_side_line;
+use crate::tools::training::side_lines::{GameCounter, is_side_line};
 
 /// One game in this many is held out, whole and with its side lines, since its
 /// positions are too alike to test each other.
@@ -74,7 +74,8 @@ impl Dataset {
     ) -> io::Result<Contents> {
         let (file, is_spooled) = open_seekable(path).map_err(naming(path))?;
         let (mut training, mut held_out) = (Vec::<Run>::new(), Vec::new());
-        let (mut checksums, mut games, mut side_line_positions) = (self.checksums.clone(), 0, 0);
+        let (mut checksums, mut side_line_positions) = (self.checksums.clone(), 0);
+        let mut counter = GameCounter::default();
         let contents = datafile::read_frames(&file, path, |game, Frame { bytes, checksum }| {
             visit(&game);
             checksums.update(&checksum.to_le_bytes());
@@ -82,11 +83,10 @@ impl Dataset {
             let run = Run { source: self.sources.len(), bytes, positions };
             // Counting within the file holds the same games out whichever files come with it.
             // Files of one game each would then hold nothing out, so the second of all goes too.
-            let is_held_out = games % HOLD_OUT == 1 || self.games + games == 1;
+            let number = counter.number(&game);
+            let is_held_out = number % HOLD_OUT == 1 || self.games + number == 1;
             if is_side_line(&game) {
                 side_line_positions += positions;
-            } else {
-                games += 1;
             }
             match training.last_mut() {
                 _ if is_held_out => held_out.push(run),
@@ -101,7 +101,7 @@ impl Dataset {
             .push(Source { path: path.to_owned(), spool: is_spooled.then(|| Mutex::new(file)) });
         self.training.append(&mut training);
         self.held_out.append(&mut held_out);
-        (self.games, self.checksums) = (self.games + games, checksums);
+        (self.games, self.checksums) = (self.games + counter.games, checksums);
         self.side_line_positions += side_line_positions;
         Ok(contents)
     }
@@ -112,7 +112,7 @@ impl Dataset {
     }
 
     /// Only detours make side lines the greater part.
-    pub(super) fn lesson(&self) -> Lesson {
+    fn lesson(&self) -> Lesson {
         let (training, held_out) = self.sizes();
         if 2 * self.side_line_positions > training + held_out {
             Lesson::Tactics

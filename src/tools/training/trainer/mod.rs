@@ -219,13 +219,13 @@ impl Trainer {
     /// and the win model. And the games disagree on the worth of the move: in a detour, a random one came before it.
     fn undo_drift(&mut self, start: &Model, space: &mut Workspace) -> io::Result<()> {
         let (gauge, worker) = (Gauge::new()?, &mut space.workers.each[0]);
-        let old = gauge.tempo_of(start, worker);
+        let tempo = gauge.tempo_of(start, worker);
         for _ in 0..TEMPO_CORRECTIONS {
-            self.model.shift_outputs(old - gauge.tempo_of(&self.model, worker));
+            self.model.shift_outputs(tempo - gauge.tempo_of(&self.model, worker));
         }
-        let [own, old] = [&self.model, start].map(|model| gauge.size_of(model, worker));
-        if own > 0.0 && old > 0.0 {
-            self.model.scale_outputs(old / own);
+        let [old_size, size] = [start, &self.model].map(|model| gauge.size_of(model, worker));
+        if old_size > 0.0 && size > 0.0 {
+            self.model.scale_outputs(old_size / size);
         }
         Ok(())
     }

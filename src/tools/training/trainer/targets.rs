@@ -6,7 +6,7 @@ use super::shaping::Shaping;
 use crate::eval::nnue::AttackList;
 use crate::score::Score;
 use crate::tools::training::record::{GameRecord, Sample};
-use crate::tools::training::self_play::{is_side_line, result_weight};
+use crate::tools::training::side_lines::{is_side_line, result_weight};
 use crate::tools::training::sigmoid;
 
 /// At this scale, scores foretell the later scores of their games with no bias, so that learning
@@ -43,17 +43,17 @@ pub(super) fn of_game(
     samples: &[Sample],
     config: &TrainingConfig,
 ) -> Vec<f32> {
-    let config =
-        &TrainingConfig { result_weight: result_weight(record, config.result_weight), ..*config };
+    let (lookahead, result_weight) =
+        (config.lookahead, result_weight(record, config.result_weight));
     let scores = samples.iter().map(|sample| sample.score.0 as f32);
     if !config.is_shaped {
-        return foreseen(samples, scores, config);
+        return foreseen(samples, scores, lookahead, result_weight);
     }
     let mut attacks = AttackList::new();
     let shapings: Vec<Shaping> =
         samples.iter().map(|sample| Shaping::of(&sample.position, &mut attacks)).collect();
     let plain = scores.zip(&shapings).map(|(score, shaping)| shaping.undo(score));
-    let results = foreseen(samples, plain, config).into_iter().zip(&shapings);
+    let results = foreseen(samples, plain, lookahead, result_weight).into_iter().zip(&shapings);
     results.map(|(result, shaping)| result_of(shaping.apply(score_of(result)))).collect()
 }
 
@@ -64,15 +64,16 @@ pub(super) fn of_game(
 fn foreseen(
     samples: &[Sample],
     scores: impl Iterator<Item = f32>,
-    config: &TrainingConfig,
+    lookahead: f32,
+    result_weight: f32,
 ) -> Vec<f32> {
     let mut values: Vec<f32> = scores.map(result_of).collect();
     for ply in (1..values.len()).rev() {
-        values[ply - 1] = blend(values[ply - 1], 1.0 - values[ply], config.lookahead);
+        values[ply - 1] = blend(values[ply - 1], 1.0 - values[ply], lookahead);
     }
     for (value, sample) in values.iter_mut().zip(samples) {
         let result = f32::from(sample.result.half_points(sample.position.side_to_move())) / 2.0;
-        *value = blend(*value, result, config.result_weight);
+        *value = blend(*value, result, result_weight);
     }
     values
 }
