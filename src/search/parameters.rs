@@ -86,7 +86,8 @@ parameters! {
     uncertainty_per_correction = 38 in 0..=150, step 14.0;
     uncertainty_when_threatened = 23 in 0..=100, step 10.0;
     uncertainty_after_check = 18 in 0..=100, step 8.0;
-    uncertainty_when_cornered = 1500 in 0..=10000, step 500.0;
+    /// In a king hunt. It is more than any sacrifice costs, however large the network's scores.
+    uncertainty_when_cornered = 10000 in 0..=20000, step 1000.0;
     /// In percent of an evaluation's size beyond `uncertainty_decided_score`.
     uncertainty_when_decided = 50 in 0..=300, step 16.0;
     uncertainty_decided_score = 700 in 300..=2000, step 160.0;
@@ -196,7 +197,7 @@ parameters! {
     /// In percent of the iteration's depth.
     extension_reach = 200 in 100..=400, step 30.0;
     check_extension = 300 in 0..=1024, step 100.0;
-    only_reply_extension = 768 in 0..=1024, step 100.0;
+    only_reply_extension = 1024 in 0..=1024, step 100.0;
     singular_min_depth = 5 in 3..=128, step 1.0;
     singular_depth_slack = 2 in 1..=6, step 1.0;
     /// In percent.
@@ -220,7 +221,7 @@ parameters! {
     /// How much more the late moves of the side whose king is cornered are reduced.
     hunt_defence_reduction = 1024 in 0..=3072, step 300.0;
     hunt_few_replies = 3 in 0..=20, step 1.0;
-    hunt_few_replies_extension = 512 in 0..=1024, step 100.0;
+    hunt_few_replies_extension = 800 in 0..=1024, step 100.0;
 
     history_bonus_per_ply = 241 in 40..=500, step 46.0;
     history_bonus_offset = 37 in 0..=300, step 35.0;
