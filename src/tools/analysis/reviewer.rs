@@ -177,9 +177,10 @@ impl Reviewer<'_> {
     /// A quiet threat of mate is just the kind of reply that a short search prunes. A search of those
     /// replies alone leaves what comes of them in the transposition table.
     fn try_mate_threats_after(&mut self, game: &Game, mv: Move) {
-        let (root_moves, mut after) =
-            (quiet_mate_threats(&game.position().after(mv)), game.clone());
-        if !root_moves.is_empty() && after.play(mv).is_ok() {
+        let root_moves = quiet_mate_threats(&game.position().after(mv));
+        if !root_moves.is_empty() {
+            let mut after = game.clone();
+            after.play_or_pass(Some(mv));
             self.search(&after, &Limits { root_moves, ..self.limits.clone() });
         }
     }

@@ -112,7 +112,7 @@ impl Dataset {
     }
 
     /// Only detours make side lines the greater part.
-    fn lesson(&self) -> Lesson {
+    pub(super) fn lesson(&self) -> Lesson {
         let (training, held_out) = self.sizes();
         if 2 * self.side_line_positions > training + held_out {
             Lesson::Tactics

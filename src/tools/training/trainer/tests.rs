@@ -12,7 +12,7 @@ use crate::eval::classical::WIN_MODEL;
 use crate::eval::nnue::{Architecture, AttackList};
 use crate::score::{Ply, Score};
 use crate::tools::training::datafile::DataWriter;
-use crate::tools::training::lesson::YOUTH;
+use crate::tools::training::lesson::Lesson;
 use crate::tools::training::record::{GameRecord, Sample};
 
 const SHAPE: Architecture = Architecture {
@@ -413,12 +413,12 @@ fn a_successor_keeps_the_scale_and_the_win_model_and_adds_up_its_experience() {
 fn detours_make_a_lesson_of_tactics_whose_successor_keeps_the_worth_of_the_move() {
     let folder = tempfile::tempdir().unwrap();
     let (mut data, path) = (dataset(folder.path(), 2), folder.path().join("detours"));
-    let strategic_lookahead = data.config_for(YOUTH).lookahead;
+    assert_eq!(data.lesson(), Lesson::Strategy);
     let cut = |game: GameRecord| GameRecord { plies: game.plies[..4].to_vec(), ..game };
     let detours: Vec<_> = games(20).map(cut).collect();
     (0..20).for_each(|_| DataWriter::append_to(&path).unwrap().write(&detours).unwrap());
     data.add_file(&path, |_| {}).unwrap();
-    assert!(data.config_for(YOUTH).lookahead < strategic_lookahead);
+    assert_eq!(data.lesson(), Lesson::Tactics);
 
     let start = Network::embedded().unwrap();
     let model = Model::from_network(&start, start.architecture, 1).unwrap();
