@@ -95,11 +95,11 @@ impl Dialogue {
     /// Sends `text`, and returns the replies up to and including one that starts with `last`.
     pub fn ask(&mut self, text: &str, last: &str) -> String {
         writeln!(self.input, "{text}").unwrap();
-        let mut heard = String::new();
+        let (mut heard, asked) = (String::new(), Instant::now());
         loop {
             let line = self
                 .lines
-                .recv_timeout(PATIENCE)
+                .recv_timeout(PATIENCE.saturating_sub(asked.elapsed()))
                 .unwrap_or_else(|_| panic!("no {last} after {text}: {heard}"));
             heard = heard + &line + "\n";
             if line.starts_with(last) {

@@ -76,7 +76,8 @@ fn an_endless_search_holds_its_move_even_when_it_has_nothing_left_to_do() {
             engine.ask(&format!("position fen k7/1Q6/1K6/8/8/8/8/8 b\n{go}"), "info depth 0");
         heard += &engine.ask("isready", "readyok");
         assert!(heard.contains("score mate 0") && !heard.contains("bestmove"), "{heard}");
-        assert!(engine.ask(release, "bestmove").ends_with("time 0\nbestmove 0000\n"));
+        let reply = engine.ask(release, "bestmove");
+        assert!(reply.contains("score mate 0") && reply.ends_with("\nbestmove 0000\n"), "{reply}");
     }
 }
 

@@ -69,8 +69,10 @@ fn moves_are_taken_back_and_bad_input_is_named() {
 fn analysis_follows_the_board_and_leaves_out_what_is_excluded() {
     let mut engine = Dialogue::start();
     engine.ask("xboard\nnew\nforce\nvariant fischerandom\nsetboard 4rkr1/4p1p1/8/8/8/8/8/5K1R w H - 0 9\nanalyze", "3 100001");
-    engine.ask("exclude all\ninclude h1h2\nping 1", "pong 1");
-    assert!(engine.ask("", "4 ").lines().all(|line| line.split(' ').nth(4) == Some("Rh2")));
+    // With no move left nothing searches, so the pong parts the old thinking from the new.
+    engine.ask("exclude all\nping 1", "pong 1");
+    let thinking = engine.ask("include h1h2", "4 ");
+    assert!(thinking.lines().all(|line| line.split(' ').nth(4) == Some("Rh2")), "{thinking}");
     assert!(engine.ask("exit\nsd 2\ngo", "1-0").ends_with("move O-O\n1-0 {White mates}\n"));
 }
 
