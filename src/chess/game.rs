@@ -90,6 +90,13 @@ impl Game {
         }
     }
 
+    /// A copy of the game with one more legal move.
+    pub(crate) fn followed_by(&self, mv: Move) -> Game {
+        let mut longer = self.clone();
+        longer.play_or_pass(Some(mv));
+        longer
+    }
+
     /// Takes the last move back and returns it.
     pub fn undo(&mut self) -> Option<Move> {
         let last = *self.moves.last()?;

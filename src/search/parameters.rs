@@ -86,7 +86,7 @@ parameters! {
     uncertainty_per_correction = 38 in 0..=150, step 14.0;
     uncertainty_when_threatened = 23 in 0..=100, step 10.0;
     uncertainty_after_check = 18 in 0..=100, step 8.0;
-    /// In a king hunt. It is more than any sacrifice costs, however large the network's scores.
+    /// In a king hunt. It is large enough to outweigh a sacrifice of any piece.
     uncertainty_when_cornered = 10000 in 0..=20000, step 1000.0;
     /// In percent of an evaluation's size beyond `uncertainty_decided_score`.
     uncertainty_when_decided = 50 in 0..=300, step 16.0;

@@ -384,8 +384,7 @@ impl Driver<'_> {
             (self.activity, &self.game, line.first())
         {
             // The interface may pass the move on at once, and a claim after it would come too late.
-            let mut after = game.clone();
-            if after.play(mv).is_ok() && after.outcome().is_some_and(|end| end.winner().is_none()) {
+            if game.followed_by(mv).outcome().is_some_and(|end| end.winner().is_none()) {
                 self.console.send("offer draw");
             }
             self.console

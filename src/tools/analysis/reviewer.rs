@@ -179,9 +179,7 @@ impl Reviewer<'_> {
     fn try_mate_threats_after(&mut self, game: &Game, mv: Move) {
         let root_moves = quiet_mate_threats(&game.position().after(mv));
         if !root_moves.is_empty() {
-            let mut after = game.clone();
-            after.play_or_pass(Some(mv));
-            self.search(&after, &Limits { root_moves, ..self.limits.clone() });
+            self.search(&game.followed_by(mv), &Limits { root_moves, ..self.limits.clone() });
         }
     }
 

@@ -65,15 +65,9 @@ impl MoveVerdict {
     }
 }
 
-pub fn followed_by(game: &Game, mv: Move) -> Game {
-    let mut longer = game.clone();
-    longer.play_or_pass(Some(mv));
-    longer
-}
-
 impl Branch {
     fn new(before: &Game, mv: Move) -> Branch {
-        let after = followed_by(before, mv);
+        let after = before.followed_by(mv);
         Branch {
             san: san(before.position(), mv).unwrap_or_default(),
             uci: lan(mv, Variant::Standard),
@@ -118,7 +112,7 @@ impl Fork {
             let visitors = visits.to(game.position().key()).map(|index| &games[index]);
             let mut fork = Fork::at(game, visitors);
             fork.moves.retain(|branch| branch.record.games >= min_games);
-            let next = fork.moves.iter().map(|branch| followed_by(&fork.game, branch.mv));
+            let next = fork.moves.iter().map(|branch| fork.game.followed_by(branch.mv));
             waiting.extend(next.filter(|next| {
                 next.moves().len() < last_ply && seen.insert(next.position().key())
             }));
