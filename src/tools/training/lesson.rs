@@ -3,6 +3,14 @@
 
 /// With less experience, a network has so much to learn from any game that one lesson is enough.
 pub const YOUTH: u64 = 20_000_000;
+/// With more, shallow games have little left to teach, and each lesson undoes what the other taught.
+const MATURITY: u64 = 400_000_000;
+
+/// The nodes for each move of a sound game. Shallow games teach fastest, but only part of what there
+/// is to know, so they deepen as the network learns.
+pub fn nodes_suited_to(experience: u64) -> u64 {
+    if experience < MATURITY { (experience / 250_000).clamp(200, 1000) } else { 4000 }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lesson {
@@ -41,5 +49,11 @@ mod tests {
         let lessons = |experience| [1, 2, 3, 4].map(|round| Lesson::of_round(round, experience));
         assert_eq!(lessons(YOUTH - 1), [Strategy; 4]);
         assert_eq!(lessons(YOUTH), [Tactics, Tactics, Strategy, Tactics]);
+    }
+
+    #[test]
+    fn games_deepen_as_the_network_learns() {
+        let nodes = [0, 100_000_000, MATURITY - 1, MATURITY].map(nodes_suited_to);
+        assert_eq!(nodes, [200, 400, 1000, 4000]);
     }
 }

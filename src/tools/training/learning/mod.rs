@@ -20,7 +20,7 @@ pub use schedule::Schedule;
 
 use super::datafile::DataWriter;
 use super::datagen::{Datagen, Mix, teacher};
-use super::lesson::Lesson;
+use super::lesson::{Lesson, nodes_suited_to};
 use super::trainer::{Dataset, Model, Origin, Start, Trainer, TrainingConfig};
 use crate::eval::nnue::{Architecture, Network};
 use crate::tools::matches::contestant::Contestant;
@@ -34,12 +34,6 @@ use journal::Candidate;
 const MATCH_TIME_CONTROL: TimeControl = TimeControl::Nodes(10_000);
 /// However short a round is, it plays enough games to hold one out.
 const MIN_POSITIONS: u64 = 2000;
-
-/// The nodes for each move of self-play. Shallow games teach fastest, but only part of what there is
-/// to know, so they deepen as the network learns.
-fn nodes_suited_to(experience: u64) -> u64 {
-    (experience / 250_000).clamp(200, 1000)
-}
 
 /// Hears how the work goes.
 pub trait Observer: Send {
