@@ -7,7 +7,7 @@ const GAMES = [
   game("Ann", "A", "1. d4 d5 2. Nf3 Nf6 1-0"),
   game("Ann", "B", "1. Nf3 d5 2. d4 Nf6 1-0"),
   game("Ann", "C", "1. d4 d5 2. c4 1-0"),
-  ...["D", "E", "F"].map((name) => game("Ann", name, "1. e4 d6 2. Qg4 Bxg4 0-1")),
+  ...["D", "E", "F"].map((name) => game("Ann", name, "1. e4 e5 2. Ba6 bxa6 0-1")),
   game("G", "Ann", "1. e4 c5 1/2-1/2"),
 ].join("");
 
@@ -28,11 +28,11 @@ test("the tree joins transpositions, judges moves, and leads to its games", asyn
   await shows(page, "#tree-line", "d5");
   await drag(page, "d2", "d4", "#tree-board");
   await shows(page, "#tree-games", "2 games, 100%");
-  await shows(page, "#costliest", "1. e4 d6 2. Qg4");
+  await shows(page, "#costliest", "1. e4 e5 2. Ba6");
   await page.click("#costliest button");
-  await page.click('#tree-line button:text("d6")');
-  await shows(page, '#tree [data-uci="d1g4"] .verdict', "?? try");
-  await page.click('#tree [data-uci="d1g4"] .link');
+  await page.click('#tree-line button:text("e5")');
+  await shows(page, '#tree [data-uci="f1a6"] .verdict', "?? try");
+  await page.click('#tree [data-uci="f1a6"] .link');
   await hasGames(page, 3);
   await page.click("#openings-tab");
   await page.click("#as-Black");

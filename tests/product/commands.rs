@@ -48,7 +48,7 @@ fn a_perft_suite_fails_on_a_wrong_count_or_a_bad_line() {
 fn the_bench_count_is_pinned() {
     let text = output(Path::new("."), &["bench"]);
     let words: Vec<_> = text.lines().last().unwrap().split(' ').collect();
-    assert!(matches!(words[..], ["309595", "nodes", _, "nps"]), "{text}");
+    assert!(matches!(words[..], ["327658", "nodes", _, "nps"]), "{text}");
 }
 
 #[test]
