@@ -79,8 +79,7 @@ pub fn thinking(report: &Report, game: &Game, node_rate: Option<u64>) -> String 
 
 fn book_note(report: &Report, game: &Game) -> String {
     let Some(mv) = report.best_move().filter(|_| report.is_from_book) else { return String::new() };
-    let mut game = game.clone();
-    let name = game.play(mv).ok().and_then(|()| OpeningName::of(&game));
+    let name = OpeningName::of(&game.followed_by(mv));
     name.map_or_else(|| " {book}".to_owned(), |name| format!(" {{book: {name}}}"))
 }
 
